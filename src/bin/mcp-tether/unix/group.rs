@@ -1,0 +1,56 @@
+//! Stopping the server's process group. The tether and its guard do it the same way.
+
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
+/// No kernel announces that a group has emptied, so it is checked this often, and only while stopping.
+const EMPTY_CHECK: Duration = Duration::from_millis(10);
+/// SIGKILL takes effect at once, unless a process is stuck in the kernel. Then waiting does not help.
+pub const KILL_WAIT: Duration = Duration::from_millis(1000);
+
+pub enum Ending {
+    WithinGrace,
+    Killed,
+}
+
+/// The server's process group. Its id is also the id of the guard's session, and the kernel gives no
+/// new process the id of a living session. So even an empty group is never somebody else's.
+#[derive(Clone, Copy)]
+pub struct Group(Pid);
+
+impl Group {
+    pub fn led_by(server: Pid) -> Self {
+        Self(server)
+    }
+
+    /// Returns whether anyone was there to ask.
+    pub fn ask_to_stop(self, signal: Signal) -> bool {
+        let delivered = killpg(self.0, signal).is_ok();
+        // A suspended process cannot act on the signal until it runs again.
+        let _ = killpg(self.0, Signal::SIGCONT);
+        delivered
+    }
+
+    /// Waits for the group to empty, and kills what is left at `deadline`. `pause` does the sleeping.
+    pub fn finish(self, deadline: Instant, mut pause: impl FnMut(Duration)) -> Ending {
+        if self.empties_by(deadline, &mut pause) {
+            return Ending::WithinGrace;
+        }
+        let _ = killpg(self.0, Signal::SIGKILL);
+        self.empties_by(Instant::now() + KILL_WAIT, &mut pause);
+        Ending::Killed
+    }
+
+    fn empties_by(self, deadline: Instant, pause: &mut impl FnMut(Duration)) -> bool {
+        // EPERM is as final as ESRCH: macOS gives it for a group of zombies, Linux for another user's.
+        while killpg(self.0, None).is_ok() {
+            if Instant::now() >= deadline {
+                return false;
+            }
+            pause(EMPTY_CHECK);
+        }
+        true
+    }
+}

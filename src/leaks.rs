@@ -1,0 +1,148 @@
+//! Finds and stops `codegraph serve --mcp` processes whose host is gone.
+//!
+//! Both the addon and the sidecar compile this module, so it uses nothing else from either.
+
+// The sidecar includes this file by path, which would make rustc look for these beside it.
+#[path = "leaks/classify.rs"]
+mod classify;
+#[path = "leaks/codegraph.rs"]
+pub mod codegraph;
+#[path = "leaks/table.rs"]
+mod table;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use sysinfo::Signal;
+
+use self::table::{Identity, Table};
+
+/// A healthy codegraph closes its database well within this; a wedged one never does.
+const GRACE: Duration = Duration::from_millis(2000);
+/// SIGKILL takes effect at once, unless a process is stuck in the kernel.
+const KILL_WAIT: Duration = Duration::from_millis(2000);
+/// These are not our children, so their exit can only be polled for.
+const EXIT_CHECK: Duration = Duration::from_millis(20);
+
+/// One leaked server, together with its launchers and helpers.
+#[derive(Clone, Debug)]
+pub struct Leak {
+    /// The outermost of its processes.
+    pub pid: u32,
+    /// Its `--path`, or else its working folder. `None` if that cannot be read.
+    pub project: Option<PathBuf>,
+    pub age: Duration,
+    /// Resident bytes, summed over its processes.
+    pub memory: u64,
+    /// Why it may not be a leak after all. [`stop`] leaves such a server alone.
+    pub doubt: Option<&'static str>,
+    /// The first is `pid`.
+    processes: Vec<Identity>,
+}
+
+impl Leak {
+    pub fn is_certain(&self) -> bool {
+        self.doubt.is_none()
+    }
+}
+
+/// What [`stop`] did about one leak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Stopped,
+    /// It had ended by itself.
+    AlreadyGone,
+    /// It was doubtful, or could not be proved a second time.
+    Spared,
+    /// One of its processes outlived SIGKILL.
+    Survived,
+}
+
+/// This user's leaked servers, oldest first: all of them, or those whose project is in `under`.
+pub fn find(under: Option<&Path>) -> Vec<Leak> {
+    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let under = under.map(real);
+    let mut leaks = classify::leaks(&Table::new().snapshot());
+    for leak in &mut leaks {
+        leak.project = leak.project.as_deref().map(real);
+    }
+    if let Some(under) = under {
+        leaks.retain(|leak| leak.project.as_ref().is_some_and(|project| project.starts_with(&under)));
+    }
+    leaks
+}
+
+/// Stops the certain ones among `leaks`, and returns an outcome for each, in order. Blocks for up to
+/// four seconds.
+pub fn stop(leaks: &[Leak]) -> Vec<Outcome> {
+    let mut table = Table::new();
+    // The list may have waited for a user's answer, so every leak is proved again.
+    let current = classify::leaks(&table.snapshot());
+    let proofs: Vec<Result<&Leak, Outcome>> = leaks
+        .iter()
+        .map(|leak| match current.iter().find(|now| now.processes.first() == leak.processes.first()) {
+            Some(now) if leak.is_certain() && now.is_certain() => Ok(now),
+            _ if table.running(&leak.processes).is_empty() => Err(Outcome::AlreadyGone),
+            _ => Err(Outcome::Spared),
+        })
+        .collect();
+
+    let mut left: Vec<_> = proofs.iter().flatten().flat_map(|leak| &leak.processes).copied().collect();
+    // SIGCONT, because a suspended process cannot act on SIGTERM. Windows has only the second step.
+    for (signals, patience) in [(&[Signal::Term, Signal::Continue][..], GRACE), (&[Signal::Kill], KILL_WAIT)]
+    {
+        let deadline = Instant::now() + if table.signal(&left, signals) { patience } else { Duration::ZERO };
+        left = table.running(&left);
+        while !left.is_empty() && Instant::now() < deadline {
+            thread::sleep(EXIT_CHECK);
+            left = table.running(&left);
+        }
+    }
+
+    let outcome = |proof: Result<&Leak, Outcome>| match proof {
+        Ok(leak) if leak.processes.iter().any(|process| left.contains(process)) => Outcome::Survived,
+        Ok(_) => Outcome::Stopped,
+        Err(outcome) => outcome,
+    };
+    proofs.into_iter().map(outcome).collect()
+}
+
+/// Escapes whatever could move a terminal's cursor, or reorder or break the line.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+impl fmt::Display for Leak {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let project = self.project.as_ref().map_or("unknown project".into(), |path| path.to_string_lossy());
+        write!(out, "pid {}, {}, running for ", self.pid, printable(&project))?;
+        match self.age.as_secs() {
+            seconds @ ..60 => write!(out, "{seconds} s"),
+            seconds @ ..3600 => write!(out, "{} min", seconds / 60),
+            seconds => write!(out, "{} h {} min", seconds / 3600, seconds % 3600 / 60),
+        }?;
+        write!(out, ", {} MB", self.memory.div_ceil(1_000_000))?;
+        self.doubt.map_or(Ok(()), |doubt| write!(out, " (doubtful: {doubt})"))
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Stopped => "stopped",
+            Self::AlreadyGone => "already gone",
+            Self::Spared => "left running",
+            Self::Survived => "could not stop",
+        })
+    }
+}

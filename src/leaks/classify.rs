@@ -1,0 +1,142 @@
+//! Decides which servers in a snapshot have lost their host. No I/O happens here.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use super::Leak;
+use super::codegraph::{self, Role};
+use super::table::{Process, Snapshot};
+
+/// Programs that adopt orphans and speak no MCP. They can also start a server on purpose, as a service.
+const INITS: [&str; 8] =
+    ["systemd", "init", "launchd", "tini", "docker-init", "dumb-init", "catatonit", "runit"];
+
+enum Host {
+    Alive,
+    Gone,
+    Doubtful(&'static str),
+}
+
+/// Oldest first.
+pub fn leaks(all: &Snapshot) -> Vec<Leak> {
+    let servers = all.values().filter(|process| process.ours && !is_daemon(process) && is_server(process));
+    let mut chains: Vec<_> = servers.map(|server| launch_chain(all, server)).collect();
+    // The npm shim and its child are one server. The longer chain has both.
+    chains.sort_by_key(|chain| (chain[0].id.started, chain[0].id.pid, Reverse(chain.len())));
+    chains.dedup_by_key(|chain| chain[0].id.pid);
+    chains.iter().filter_map(|chain| leak(all, chain)).collect()
+}
+
+fn leak(all: &Snapshot, chain: &[&Process]) -> Option<Leak> {
+    let (top, server) = (chain.first()?, chain.last()?);
+    let members = with_helpers(all, top);
+    let doubt = match host(all, chain) {
+        Host::Alive => return None,
+        Host::Doubtful(doubt) => Some(doubt),
+        Host::Gone if chain.iter().any(|link| codegraph::role(&link.command) == Role::Tether) => {
+            Some("its tether may have been told to outlive the host")
+        }
+        Host::Gone if members.iter().any(|member| member.marks.is_none() && is_server(member)) => {
+            Some("its environment cannot be read, so it may be a shared daemon")
+        }
+        Host::Gone => None,
+    };
+    Some(Leak {
+        pid: top.id.pid,
+        project: project(server),
+        age: top.age,
+        memory: members.iter().map(|member| member.memory).sum(),
+        doubt,
+        processes: members.iter().map(|member| member.id).collect(),
+    })
+}
+
+/// Whether what started `chain` is still there. Unix keeps no record of an adoption, so this goes by
+/// the strongest evidence at hand.
+fn host(all: &Snapshot, chain: &[&Process]) -> Host {
+    const MAY_BE_SERVICE: &str = "its parent adopts orphans, but may have started it on purpose";
+    let top = chain[0];
+    let Some(parent_pid) = top.parent else { return Host::Alive };
+    let parent = elder(all, parent_pid, top);
+
+    // A pid in the chain is only a launcher. A value that the parent has too was merely inherited.
+    let recorded = chain.iter().rev().find_map(|link| link.marks?.host).filter(|&pid| {
+        chain.iter().all(|link| link.id.pid != pid)
+            && parent.and_then(|parent| parent.marks?.host) != Some(pid)
+    });
+    if let Some(pid) = recorded.filter(|&pid| pid != parent_pid) {
+        return if elder(all, pid, top).is_some() { Host::Alive } else { Host::Gone };
+    }
+    let Some(parent) = parent else { return Host::Gone };
+
+    let is_init = INITS.contains(&parent.name.as_str());
+    match (top.session, parent.session) {
+        // A child is in its parent's session or leads its own. Any other session came from another parent.
+        (Some(session), theirs) if session != top.id.pid && Some(session) != theirs => {
+            if is_init
+                || (theirs.is_some()
+                    && (parent_pid == 1 || recorded.is_none() && !all.contains_key(&session)))
+            {
+                Host::Gone
+            } else if theirs.is_some() && recorded.is_none() {
+                Host::Doubtful("it seems to have been adopted, but the session that it came from goes on")
+            } else {
+                Host::Alive
+            }
+        }
+        _ if is_init => Host::Doubtful(MAY_BE_SERVICE),
+        (Some(session), _) if session == top.id.pid && parent_pid == 1 && recorded.is_none() => {
+            Host::Doubtful(MAY_BE_SERVICE)
+        }
+        _ => Host::Alive,
+    }
+}
+
+/// `server` and the processes above it that only launch it, outermost first.
+fn launch_chain<'a>(all: &'a Snapshot, server: &'a Process) -> Vec<&'a Process> {
+    let mut chain = vec![server];
+    while let Some(parent) = chain[0].parent.and_then(|pid| elder(all, pid, chain[0])) {
+        let launches = parent.ours && !is_daemon(parent) && codegraph::role(&parent.command) != Role::Other;
+        // Reused pids can make a loop of parents on Windows.
+        if !launches || chain.iter().any(|link| link.id == parent.id) {
+            break;
+        }
+        chain.insert(0, parent);
+    }
+    chain
+}
+
+/// `top` and its descendants, short of the shared daemon, which stays a child of whoever started it.
+fn with_helpers<'a>(all: &'a Snapshot, top: &'a Process) -> Vec<&'a Process> {
+    let mut members = vec![top];
+    let mut visited = 0;
+    while let Some(&parent) = members.get(visited) {
+        members.extend(all.values().filter(|child| {
+            let is_child = child.parent == Some(parent.id.pid) && child.id.started >= parent.id.started;
+            is_child && child.id != top.id && child.ours && !is_daemon(child)
+        }));
+        visited += 1;
+    }
+    members
+}
+
+/// The process `pid`, unless it is younger than `than`: then the one that we want is gone, and its pid reused.
+fn elder<'a>(all: &'a Snapshot, pid: u32, than: &Process) -> Option<&'a Process> {
+    all.get(&pid).filter(|process| process.id.started <= than.id.started)
+}
+
+fn project(server: &Process) -> Option<PathBuf> {
+    match codegraph::path_option(&server.command).map(Path::new) {
+        Some(path) if path.is_absolute() => Some(path.to_owned()),
+        Some(path) => Some(server.folder.as_ref()?.join(path)),
+        None => server.folder.clone(),
+    }
+}
+
+fn is_server(process: &Process) -> bool {
+    codegraph::role(&process.command) == Role::Server
+}
+
+fn is_daemon(process: &Process) -> bool {
+    process.marks.is_some_and(|marks| marks.daemon)
+}

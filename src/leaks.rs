@@ -146,3 +146,33 @@ impl fmt::Display for Outcome {
         })
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_stale_list_gets_no_process_signalled() {
+        let mut bystander = Command::new("sleep").arg("600").spawn().unwrap();
+        let id = Table::new().snapshot()[&bystander.id()].id;
+        let predecessor = Identity { started: id.started - 1, ..id };
+        let claim = |id: Identity| Leak {
+            pid: id.pid,
+            project: None,
+            age: Duration::ZERO,
+            memory: 0,
+            doubt: None,
+            processes: vec![id],
+        };
+
+        let outcomes = stop(&[claim(predecessor), claim(id)]);
+        let reached = Table::new().signal(&[predecessor], &[Signal::Term]);
+        bystander.kill().unwrap();
+        assert_eq!(bystander.wait().unwrap().signal(), Some(9));
+        assert_eq!(outcomes, [Outcome::AlreadyGone, Outcome::Spared]);
+        assert!(!reached);
+    }
+}

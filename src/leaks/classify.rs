@@ -31,6 +31,9 @@ fn leak(all: &Snapshot, chain: &[&Process]) -> Option<Leak> {
     let (top, server) = (chain.first()?, chain.last()?);
     let members = with_helpers(all, top);
     let doubt = match host(all, chain) {
+        Host::Alive if runs_under_orphaned_shell(all, top) => {
+            Some("the script that started it has lost its own parent, but may be using it")
+        }
         Host::Alive => return None,
         Host::Doubtful(doubt) => Some(doubt),
         Host::Gone if chain.iter().any(|link| codegraph::role(&link.command) == Role::Tether) => {
@@ -70,26 +73,28 @@ fn host(all: &Snapshot, chain: &[&Process]) -> Host {
     let Some(parent) = parent else { return Host::Gone };
 
     let is_init = INITS.contains(&parent.name.as_str());
-    match (top.session, parent.session) {
-        // A child is in its parent's session or leads its own. Any other session came from another parent.
-        (Some(session), theirs) if session != top.id.pid && Some(session) != theirs => {
-            if is_init
-                || (theirs.is_some()
-                    && (parent_pid == 1 || recorded.is_none() && !all.contains_key(&session)))
-            {
-                Host::Gone
-            } else if theirs.is_some() && recorded.is_none() {
-                Host::Doubtful("it seems to have been adopted, but the session that it came from goes on")
-            } else {
-                Host::Alive
-            }
-        }
-        _ if is_init => Host::Doubtful(MAY_BE_SERVICE),
-        (Some(session), _) if session == top.id.pid && parent_pid == 1 && recorded.is_none() => {
-            Host::Doubtful(MAY_BE_SERVICE)
-        }
-        _ => Host::Alive,
+    let leads_session = top.session == Some(top.id.pid);
+    // A child is in its parent's session or leads its own. Any other session came from another parent.
+    let foreign_session =
+        top.session.filter(|&own| own != 0 && !leads_session && parent.session.is_some_and(|it| it != own));
+    match foreign_session {
+        Some(_) if is_init => Host::Gone,
+        None if is_init => Host::Doubtful(MAY_BE_SERVICE),
+        // The parent is the recorded host, even if it is PID 1.
+        _ if recorded.is_some() => Host::Alive,
+        None if leads_session && parent_pid == 1 => Host::Doubtful(MAY_BE_SERVICE),
+        None => Host::Alive,
+        Some(session) if parent_pid == 1 || !all.contains_key(&session) => Host::Gone,
+        Some(_) => Host::Doubtful("it seems to have been adopted, but the session that it came from goes on"),
     }
+}
+
+/// A wrapper script cannot be told from a script that is the server's client.
+fn runs_under_orphaned_shell(all: &Snapshot, top: &Process) -> bool {
+    let parent = top.parent.and_then(|pid| elder(all, pid, top));
+    parent.is_some_and(|parent| {
+        codegraph::is_shell(&parent.command) && matches!(host(all, &[parent]), Host::Gone)
+    })
 }
 
 /// `server` and the processes above it that only launch it, outermost first.
@@ -140,3 +145,7 @@ fn is_server(process: &Process) -> bool {
 fn is_daemon(process: &Process) -> bool {
     process.marks.is_some_and(|marks| marks.daemon)
 }
+
+#[cfg(test)]
+#[path = "classify_tests.rs"]
+mod tests;

@@ -7,9 +7,11 @@ const DAEMON_VARIABLE: &str = "CODEGRAPH_DAEMON_INTERNAL";
 /// codegraph's outermost launcher records its own parent here.
 const HOST_VARIABLE: &str = "CODEGRAPH_HOST_PPID";
 
-const RUNTIMES: [&str; 3] = ["node", "nodejs", "bun"];
-const SHELLS: [&str; 6] = ["sh", "bash", "dash", "ash", "zsh", "cmd"];
-const PACKAGE_RUNNERS: [&str; 7] = ["npm", "npx", "npx-cli", "pnpm", "pnpx", "yarn", "bunx"];
+const RUNTIMES: &[&str] = &["node", "nodejs", "bun"];
+const SHELLS: &[&str] = &["sh", "bash", "dash", "ash", "zsh", "cmd"];
+/// Package runners, and the words for "run this".
+const RUNNERS: &[&str] = &["npm", "npx", "npx-cli", "pnpm", "pnpx", "yarn", "bunx", "exec", "dlx"];
+const CMD_SWITCHES: &[&str] = &["/c", "/d", "/s"];
 
 /// What codegraph leaves in a process's environment.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,32 +48,24 @@ pub enum Role {
 }
 
 pub fn role(command: &[String]) -> Role {
-    // Split again, because a shell gets its script as one argument, and npm rewrites its title to one.
-    let words = || command.iter().flat_map(|argument| argument.split_whitespace());
-    let has = |wanted: &str| words().any(|word| word.trim_matches(['"', '\'']) == wanted);
-    if !has("serve") || !has("--mcp") {
+    if !words(command).any(|word| word == "--mcp") {
         return Role::Other;
     }
     let mut operands = command.iter().map(String::as_str).filter(|argument| !argument.starts_with('-'));
-    let first = operands.next().unwrap_or_default();
-    let program = if RUNTIMES.contains(&&*stem(first)) { operands.next().unwrap_or_default() } else { first };
-    let name = stem(program);
-    let is_shim = name == "npm-shim" && program.rsplit(['/', '\\']).nth(1).is_some_and(is_codegraph_folder);
-    // A pipeline or a list may hold the server's client too.
-    let is_one_command = || !words().any(|word| word.contains(['|', ';', '&', '<', '`', '(']));
-
-    if (name == "codegraph" || is_shim) && operands.next() == Some("serve") {
+    let program = operands.find(|operand| !RUNTIMES.contains(&&*stem(operand))).unwrap_or_default();
+    if is_codegraph(program) && operands.next() == Some("serve") {
         Role::Server
-    } else if name == "mcp-tether" {
+    } else if stem(program) == "mcp-tether" {
         Role::Tether
-    } else if (SHELLS.contains(&&*name) && is_one_command())
-        || PACKAGE_RUNNERS.contains(&&*name)
-        || program.starts_with("npm exec ")
-    {
-        if serves_codegraph(command) { Role::Launcher } else { Role::Other }
+    } else if only_launches(command) {
+        Role::Launcher
     } else {
         Role::Other
     }
+}
+
+pub fn is_shell(command: &[String]) -> bool {
+    command.first().is_some_and(|program| SHELLS.contains(&&*stem(program)))
 }
 
 /// The value of a server's `--path`.
@@ -88,16 +82,29 @@ pub fn path_option(command: &[String]) -> Option<&str> {
     None
 }
 
-/// Whether codegraph comes right before `serve`, as opposed to some other server.
-fn serves_codegraph(command: &[String]) -> bool {
-    let words = command.iter().flat_map(|argument| argument.split_whitespace());
-    let before_serve = words.take_while(|word| word.trim_matches(['"', '\'']) != "serve");
-    before_serve.last().is_some_and(|word| word.contains("codegraph"))
+/// Whether `command` is launchers and their options, then `codegraph serve`, and no other command.
+fn only_launches(command: &[String]) -> bool {
+    let is_option = |word: &str| word.starts_with('-') || CMD_SWITCHES.contains(&&*word.to_ascii_lowercase());
+    let is_launcher =
+        |word: &str| [RUNTIMES, SHELLS, RUNNERS].iter().any(|known| known.contains(&&*stem(word)));
+    let mut rest = words(command).skip_while(|word| is_option(word) || is_launcher(word));
+    // A pipeline or a list may hold the server's client too.
+    let is_one_command = !words(command).any(|word| word.contains(['|', ';', '&', '<', '`', '(']));
+    is_one_command && rest.next().is_some_and(is_codegraph) && rest.next() == Some("serve")
 }
 
-/// npm installs a package under its name or under an alias.
-fn is_codegraph_folder(folder: &str) -> bool {
-    folder.starts_with("codegraph")
+/// Split again, because a shell gets its script as one argument, and npm rewrites its title to one.
+fn words(command: &[String]) -> impl Iterator<Item = &str> {
+    command.iter().flat_map(|argument| argument.split_whitespace()).map(|word| word.trim_matches(['"', '\'']))
+}
+
+/// Whether `program` is codegraph's command, its package (with any version) or its npm shim.
+fn is_codegraph(program: &str) -> bool {
+    let name = stem(program);
+    // npm installs a package under its name or under an alias.
+    let in_package =
+        || program.rsplit(['/', '\\']).nth(1).is_some_and(|folder| folder.starts_with("codegraph"));
+    name == "codegraph" || name.starts_with("codegraph@") || (name == "npm-shim" && in_package())
 }
 
 /// A program's name without its folder or a launcher's extension, in lower case.

@@ -21,7 +21,7 @@ pub struct Process {
     pub id: Identity,
     /// `None` if the parent is out of sight. Only on Windows can it name a process that has ended.
     pub parent: Option<u32>,
-    /// The Unix session.
+    /// The Unix session. It is 0 for an init that never started one, and for one from outside a container.
     pub session: Option<u32>,
     /// Whether it is this user's, and not the process that is looking.
     pub ours: bool,
@@ -95,7 +95,7 @@ impl Table {
         Process {
             id: Identity { pid, started: process.start_time() },
             parent: process.parent().filter(is_known).map(Pid::as_u32),
-            session: process.session_id().map(Pid::as_u32).filter(|&session| cfg!(unix) && session != 0),
+            session: process.session_id().map(Pid::as_u32).filter(|_| cfg!(unix)),
             ours: pid != me && user.is_some() && process.user_id() == user,
             name: process.name().to_string_lossy().into_owned(),
             command: process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect(),

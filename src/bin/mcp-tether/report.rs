@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
 
 use crate::{leaks, platform};
 
@@ -48,8 +49,33 @@ impl Failure {
     }
 }
 
+/// Why a server's processes were stopped.
+pub enum Cause {
+    ServerExited,
+    HostGone(u32),
+    #[cfg(unix)]
+    Received(nix::sys::signal::Signal),
+    #[cfg(unix)]
+    TetherKilled,
+}
+
+/// `killed_after` is the grace, if it ran out.
+pub fn say_stopped(program: &OsStr, cause: &Cause, killed_after: Option<Duration>) {
+    let program = program.display();
+    let what = match cause {
+        Cause::ServerExited => format!("the helpers of {program}: it exited and left them running"),
+        Cause::HostGone(pid) => format!("{program}: its host (pid {pid}) is gone"),
+        #[cfg(unix)]
+        Cause::Received(signal) => format!("{program}: the tether received {signal}"),
+        #[cfg(unix)]
+        Cause::TetherKilled => format!("{program}: the tether was killed"),
+    };
+    let how = killed_after.map(|grace| format!(" (SIGKILL after {} ms)", grace.as_millis()));
+    say(&format!("stopped {what}{}", how.unwrap_or_default()));
+}
+
 /// Writes one line to stderr. The host may have closed it or stopped reading, and neither may hold us up.
-pub fn say(message: &str) {
+fn say(message: &str) {
     if platform::stderr_has_room() {
         let _ = io::stderr().write_all(format!("mcp-tether: {}\n", leaks::printable(message)).as_bytes());
     }

@@ -7,8 +7,6 @@ use nix::unistd::Pid;
 
 /// No kernel announces that a group has emptied, so it is checked this often, and only while stopping.
 const EMPTY_CHECK: Duration = Duration::from_millis(10);
-/// SIGKILL takes effect at once, unless a process is stuck in the kernel. Then waiting does not help.
-pub const KILL_WAIT: Duration = Duration::from_millis(1000);
 
 pub enum Ending {
     WithinGrace,
@@ -35,22 +33,18 @@ impl Group {
 
     /// Waits for the group to empty, and kills what is left at `deadline`. `pause` does the sleeping.
     pub fn finish(self, deadline: Instant, mut pause: impl FnMut(Duration)) -> Ending {
-        if self.empties_by(deadline, &mut pause) {
-            return Ending::WithinGrace;
-        }
-        let _ = killpg(self.0, Signal::SIGKILL);
-        self.empties_by(Instant::now() + KILL_WAIT, &mut pause);
-        Ending::Killed
-    }
-
-    fn empties_by(self, deadline: Instant, pause: &mut impl FnMut(Duration)) -> bool {
-        // EPERM is as final as ESRCH: macOS gives it for a group of zombies, Linux for another user's.
-        while killpg(self.0, None).is_ok() {
+        while !self.is_empty() {
             if Instant::now() >= deadline {
-                return false;
+                let _ = killpg(self.0, Signal::SIGKILL);
+                return Ending::Killed;
             }
             pause(EMPTY_CHECK);
         }
-        true
+        Ending::WithinGrace
+    }
+
+    pub fn is_empty(self) -> bool {
+        // EPERM is as final as ESRCH: macOS gives it for a group of zombies, Linux for another user's.
+        killpg(self.0, None).is_err()
     }
 }

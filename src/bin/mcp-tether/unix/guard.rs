@@ -15,6 +15,7 @@ use nix::unistd::{ForkResult, Pid, fork, getpid, setpgid};
 
 use super::{group::Group, say_stopped, stdio};
 use crate::cli::Options;
+use crate::report::Cause;
 
 const GRACE_BEGAN: u8 = b'g';
 const DISMISSED: u8 = b'd';
@@ -86,6 +87,6 @@ fn keep_watch(mut lifeline: &UnixStream, group: Group, options: &Options) {
     }
     if deadline.is_some() || group.ask_to_stop(Signal::SIGTERM) {
         let ending = group.finish(deadline.unwrap_or_else(|| Instant::now() + options.grace), thread::sleep);
-        say_stopped(options, "the tether was killed", ending);
+        say_stopped(options, &Cause::TetherKilled, ending);
     }
 }

@@ -19,13 +19,7 @@ use nix::sys::signal::Signal;
 pub use self::stdio::stderr_has_room;
 use self::{group::Ending, host::Host, server::Server, signals::Signals};
 use crate::cli::Options;
-use crate::report::{Failure, say};
-
-enum Cause {
-    ServerExited,
-    HostGone(u32),
-    Received(Signal),
-}
+use crate::report::{self, Cause, Failure};
 
 /// Returns the server's exit code once its whole group is gone.
 pub fn tether(options: &Options) -> Result<i32, Failure> {
@@ -35,11 +29,7 @@ pub fn tether(options: &Options) -> Result<i32, Failure> {
     let group = server.group();
 
     let cause = wait_for_cause(&signals, host.as_ref(), &mut server);
-    let (signal, why) = match cause {
-        Cause::ServerExited => (Signal::SIGTERM, "it exited and left helpers running".to_owned()),
-        Cause::HostGone(pid) => (Signal::SIGTERM, format!("its host (pid {pid}) is gone")),
-        Cause::Received(signal) => (signal, format!("the tether received {signal}")),
-    };
+    let signal = if let Cause::Received(signal) = cause { signal } else { Signal::SIGTERM };
     let anything_to_stop = group.ask_to_stop(signal);
     guard.announce_grace();
     let ending = group.finish(Instant::now() + options.grace, |pause| {
@@ -53,7 +43,7 @@ pub fn tether(options: &Options) -> Result<i32, Failure> {
     guard.dismiss();
 
     if anything_to_stop {
-        say_stopped(options, &why, ending);
+        say_stopped(options, &cause, ending);
     }
     Ok(code)
 }
@@ -75,12 +65,8 @@ fn wait_for_cause(signals: &Signals, host: Option<&Host>, server: &mut Server) -
     }
 }
 
-fn say_stopped(options: &Options, why: &str, ending: Ending) {
-    let how = match ending {
-        Ending::WithinGrace => String::new(),
-        Ending::Killed => format!(" (SIGKILL after {} ms)", options.grace.as_millis()),
-    };
-    say(&format!("stopped {}: {why}{how}", options.program.display()));
+fn say_stopped(options: &Options, cause: &Cause, ending: Ending) {
+    report::say_stopped(&options.program, cause, matches!(ending, Ending::Killed).then_some(options.grace));
 }
 
 /// Returns whether one of `fds` is readable. A signal ends the sleep early.

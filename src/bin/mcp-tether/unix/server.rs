@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use nix::libc;
 use nix::unistd::{ForkResult, Pid, fork, setsid};
 
-use super::group::{Group, KILL_WAIT};
+use super::group::Group;
 use super::guard::{self, Guard};
 use super::{kernel, signals, stdio};
 use crate::cli::Options;
@@ -18,7 +18,9 @@ use crate::report::Failure;
 
 /// Shells report death by signal n as this plus n.
 const SIGNALLED: i32 = 128;
-/// On macOS a dying server leaves its group a moment before it can be reaped.
+/// SIGKILL takes effect at once, unless a process is stuck in the kernel. Then waiting does not help.
+const KILL_WAIT: Duration = Duration::from_millis(1000);
+/// Killed processes are gone in a few of these.
 const REAP_CHECK: Duration = Duration::from_millis(2);
 
 pub struct Server {
@@ -67,10 +69,10 @@ impl Server {
         self.status.is_some()
     }
 
-    /// The exit code of a server whose group has been stopped.
+    /// Waits for a group that has been stopped to be reaped, and returns the server's exit code.
     pub fn final_code(mut self) -> i32 {
         let deadline = Instant::now() + KILL_WAIT;
-        while !self.reap() && Instant::now() < deadline {
+        while !(self.reap() && self.group().is_empty()) && Instant::now() < deadline {
             thread::sleep(REAP_CHECK);
         }
         let signal = self.status.and_then(|status| status.signal()).unwrap_or(libc::SIGKILL);

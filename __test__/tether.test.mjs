@@ -227,9 +227,8 @@ describe("stopping", UNIX, () => {
   test("a full stderr that nobody reads does not keep the tether", async (t) => {
     const scene = new Scene(t);
     const flood = ["sh", "-c", 'trap "" TERM; echo ready; exec yes >&2'];
-    const run = scene.start([TETHER, "--grace-ms", "300", "--", ...flood]);
-    run.child.stderr.pause();
-    await ready(run);
+    const unread = ["sh", "-c", 'mkfifo unread; exec "$@" 2<>unread', "host"];
+    const run = await ready(scene.start([...unread, TETHER, "--grace-ms", "300", "--", ...flood]));
     run.child.kill("SIGTERM");
     await nothingLeft(scene);
   });

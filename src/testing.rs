@@ -1,0 +1,43 @@
+//! What the unit tests share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::environment::Environment;
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(0x5eed), failure_persistence: None, ..Config::default() }
+}
+
+pub fn environment(variables: &[(&str, &str)]) -> Environment {
+    variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
+}
+
+pub struct Scratch {
+    pub path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { path: dunce::canonicalize(folder.path()).unwrap(), _folder: folder }
+    }
+
+    pub fn write(&self, file: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let file = self.path.join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, bytes).unwrap();
+        file
+    }
+
+    /// A folder that passes for an indexed project.
+    pub fn project(&self, name: &str) -> PathBuf {
+        let mut database = b"SQLite format 3\0".to_vec();
+        database.resize(4096, 0);
+        self.write(Path::new(name).join(".codegraph/codegraph.db"), database);
+        self.path.join(name)
+    }
+}

@@ -139,7 +139,7 @@ proptest! {
 
     #[test]
     fn a_server_with_a_live_host_is_never_doomed(world in world(&[INIT, SUBREAPER, HOST])) {
-        prop_assert_eq!(doomed(&world.table()), []);
+        prop_assert_eq!(doomed(&world.table()), [0u32; 0]);
     }
 
     #[test]
@@ -162,7 +162,7 @@ proptest! {
         if world.knows_its_host() || (!world.detached && is_plain_adopter) {
             prop_assert_eq!(doomed(&all), world.server_and_helpers());
         } else {
-            prop_assert_eq!(doomed(&all), []);
+            prop_assert_eq!(doomed(&all), [0u32; 0]);
             prop_assert_eq!(leaks(&all).len(), usize::from(is_plain_adopter || !world.detached));
         }
     }

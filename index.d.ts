@@ -1,0 +1,94 @@
+// Generated from src/lib.rs by `npm run types`.
+
+/** One pi session. Callbacks must not throw. */
+export declare class Session {
+  /** `onChange` is called when `tools`, `footer` or `takeNotices` may have something new. */
+  constructor(host: Host, onChange: () => void)
+  /** Finds the project of `cwd` and the executable. No server starts unless the settings say so. */
+  refresh(cwd: string, provided: Array<Provided>, occasion: 'session' | 'prompt' | 'command'): Promise<void>
+  /** The tools that the model should have now. */
+  tools(): Array<Tool>
+  /** Text for the system prompt, exactly when we are ready. */
+  guidance(activeTools: Array<string>): string | null
+  footer(): string | null
+  /** The model has begun a call to `tool`. If that is one of ours, the server starts. */
+  anticipate(tool: string): void
+  /** A tool has run, and may have written `path` or other files. */
+  toolFinished(tool: string, path?: string | undefined | null): void
+  /** Rejects with a message for the model. `onWait` gets a line to show while the index catches up. */
+  call(id: string, tool: string, args: unknown, onWait: (line: string) => void): Promise<Answer>
+  /** Ends the call of that `id` at once. */
+  cancel(id: string): void
+  /** For each answer of one request, in order: its text with pointers for repeated source, or null. */
+  omitRepeats(answers: Array<Sent>): Promise<Array<string | null>>
+  /** Runs `/codegraph <line>`. */
+  command(line: string, activeTools: Array<string>, confirm: (question: string, detail: string) => Promise<boolean>): Promise<Notice>
+  /** Cancels the session's calls and gives up its clients. It does not wait for anything to stop. */
+  close(isQuitting: boolean): void
+}
+
+export interface Answer {
+  text: string
+  /** To be stored with the result. */
+  details: { format: 1, root: string, summary: string, warning?: string }
+}
+
+/** Prose or, with a `file`, consecutive lines of source. */
+export interface Block {
+  text: string
+  file?: string
+  firstLine?: number
+}
+
+/** Stops every server and closes every connection of this process. For the `exit` event. */
+export declare function closeAll(): void
+
+export interface Completion {
+  value: string
+  label: string
+  description: string
+}
+
+/** The subcommands of `/codegraph` that begin with `prefix`. */
+export declare function completions(prefix: string): Array<Completion>
+
+export interface Host {
+  /** pi's agent folder, which holds the settings and the catalog of tools. */
+  agentDir: string
+  /** The path of `mcp-tether`. */
+  tether: string
+  env: Record<string, string>
+}
+
+/** An answer in blocks for display, with no control characters. */
+export declare function layout(text: string): Array<Block>
+
+export interface Notice {
+  text: string
+  isWarning: boolean
+}
+
+/** `text` on one line, with no control characters. */
+export declare function oneLine(text: string): string
+
+/** A tool or command that is not ours. */
+export interface Provided {
+  name: string
+  source: string
+}
+
+/** An answer that is about to be sent to the model. */
+export interface Sent {
+  root: string
+  text: string
+}
+
+/** What the user has not been told yet. */
+export declare function takeNotices(): Array<Notice>
+
+export interface Tool {
+  name: string
+  description: string
+  inputSchema: Record<string, unknown>
+  isReadOnly: boolean
+}

@@ -1,0 +1,38 @@
+//! From Rust futures to JavaScript promises, with no panic crossing over.
+
+use std::panic;
+use std::sync::Once;
+
+use napi::Env;
+use napi::bindgen_prelude::{Object, ToNapiValue};
+use napi::threadsafe_function::ThreadsafeFunction;
+
+use crate::error::Result;
+use crate::runtime::RUNTIME;
+
+/// A JavaScript function that any thread may call, and that does not keep pi running.
+pub type Callback<T> = ThreadsafeFunction<T, (), T, napi::Status, false, true>;
+
+/// The default hook writes to stderr, which is pi's screen. The message reaches the caller instead.
+pub fn silence_panics() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| panic::set_hook(Box::new(|_| ())));
+}
+
+pub fn promise<T: ToNapiValue + Send + 'static>(
+    env: &Env,
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> napi::Result<Object<'_>> {
+    let work = RUNTIME.spawn(work);
+    let (deferred, promise) = env.create_deferred()?;
+    RUNTIME.spawn(async move {
+        match work.await {
+            Ok(Ok(value)) => deferred.resolve(move |_| Ok(value)),
+            Ok(Err(error)) => deferred.reject(napi::Error::from_reason(error.to_string())),
+            Err(bug) => {
+                deferred.reject(napi::Error::from_reason(format!("A bug in pi-codegraph-native: {bug}")))
+            }
+        }
+    });
+    Ok(promise)
+}

@@ -1,0 +1,199 @@
+//! Makes a call wait, briefly, for an index that is behind the files.
+
+mod recent;
+mod restless;
+
+use std::fs;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use crate::answer::notes::{self, Lag};
+use crate::error::{Error, Result};
+use crate::mcp::ToolResult;
+use crate::pool::Client;
+use crate::project::{Index, Lock, Stamp};
+use crate::runtime::{Locked, blocking};
+use crate::text::{one_line, some_of};
+pub use recent::Activity;
+pub use restless::Restless;
+use restless::{Sighting, Strikes};
+
+/// After this, a warning serves the model better than more waiting.
+const MAX_WAIT: Duration = Duration::from_secs(5);
+/// Looking at the index is two `stat` calls.
+const POLL: Duration = Duration::from_millis(10);
+/// Ask again this often even if the index has not been seen to move.
+const RECHECK: Duration = Duration::from_secs(1);
+/// codegraph begins to sync a changed folder within about 350 ms, or not at all.
+const REACTION: Duration = Duration::from_secs(1);
+/// A sync that is queued behind another begins within 300 ms of its end.
+const QUIET: Duration = Duration::from_millis(400);
+/// How long a starting server holds a call back while it reads earlier edits.
+const CATCH_UP_GATE: Duration = Duration::from_secs(3);
+/// The time between writing a file and renaming it into place.
+const SAME_MOMENT: Duration = Duration::from_millis(50);
+/// A tree that is always syncing would otherwise never let an answer through.
+const MAX_OVERTAKEN: usize = 2;
+
+pub struct Question<'a> {
+    pub client: &'a Arc<Client>,
+    pub tool: &'a str,
+    pub arguments: &'a Value,
+    pub limit: Duration,
+    pub is_read_only: bool,
+}
+
+impl Question<'_> {
+    pub async fn ask(&self) -> Result<ToolResult> {
+        self.client.call(self.tool, self.arguments, self.limit, self.is_read_only).await
+    }
+
+    /// The answer, and what the index was still behind on when the wait was over.
+    pub async fn ask_when_fresh(
+        &self,
+        activity: Option<Activity>,
+        show: &(dyn Fn(String) + Sync),
+    ) -> Result<(ToolResult, Lag)> {
+        let index = &self.client.target.index;
+        let mut wait = Wait { question: self, index, show, deadline: None, strikes: Strikes::default() };
+        if let Some(activity) = activity {
+            wait.for_recent_changes(activity).await?;
+        }
+        let mut overtaken = 0;
+        loop {
+            let (before, asked) = (index.stamp(), SystemTime::now());
+            let result = self.ask().await?;
+            let after = index.stamp();
+            let mut lag = notes::lag(&result.text);
+            if index.is_catching_up() {
+                lag.has_unnamed = true;
+                wait.deadline.get_or_insert(Instant::now() + MAX_WAIT - CATCH_UP_GATE);
+            }
+            lag.has_unnamed |= after.is_locked && index.holder(Lock::Sync).is_some();
+            if wait.for_sync(&lag, after).await {
+                continue;
+            }
+            // A sync that ended during the call leaves no note, though the call may have read the old index.
+            let is_overtaken = before != after && !was_only_catching_up(index, asked, after);
+            if is_overtaken && overtaken < MAX_OVERTAKEN && !wait.is_over() && !wait.has_restless_files() {
+                overtaken += 1;
+                continue;
+            }
+            return Ok((result, lag));
+        }
+    }
+}
+
+/// Whether the index moved only because the server started, and held the call back until it was done.
+fn was_only_catching_up(index: &Index, asked: SystemTime, after: Stamp) -> bool {
+    let caught_up = index.caught_up().zip(after.moved);
+    caught_up.is_some_and(|(ready, moved)| moved <= ready + SAME_MOMENT && ready < asked + CATCH_UP_GATE)
+}
+
+fn age(time: SystemTime) -> Duration {
+    time.elapsed().unwrap_or_default()
+}
+
+/// One call's waiting.
+struct Wait<'a> {
+    question: &'a Question<'a>,
+    index: &'a Index,
+    show: &'a (dyn Fn(String) + Sync),
+    deadline: Option<Instant>,
+    strikes: Strikes,
+}
+
+impl Wait<'_> {
+    /// Waits before asking, for two reasons. codegraph's notes leave out new and moved folders. And
+    /// once a question has met a changed file, codegraph withholds that file's source for two seconds.
+    async fn for_recent_changes(&mut self, activity: Activity) -> Result<()> {
+        let root = self.index.root.clone();
+        let changes = blocking(move || recent::changes(&root, &activity)).await;
+        let Some(newest) = changes.newest.filter(|newest| !self.has_settled_since(*newest)) else {
+            return Ok(());
+        };
+        let probe = json!({ "query": "pi-codegraph-native", "limit": 1 });
+        let is_unnamed = loop {
+            let stamp = self.index.stamp();
+            let result =
+                self.question.client.call("codegraph_search", &probe, self.question.limit, true).await;
+            let lag = match result {
+                // The user or the daemon's starter turned the tool off.
+                Ok(ToolResult { is_error: true, .. }) | Err(Error::Refused(_)) => break true,
+                result => notes::lag(&result?.text),
+            };
+            if !self.for_sync(&lag, stamp).await {
+                break false;
+            }
+        };
+        let mut folders = changes.folders;
+        folders.retain(|folder| !self.question.client.restless.locked().is_churning(folder, Instant::now()));
+        if (is_unnamed || !folders.is_empty()) && !self.has_restless_files() {
+            self.for_unnamed_sync(newest, &folders).await;
+        }
+        Ok(())
+    }
+
+    async fn for_unnamed_sync(&mut self, changed: SystemTime, folders: &[String]) {
+        let before = self.sightings(folders);
+        self.begin(folders);
+        let is_ignored =
+            |stamp: Stamp| !stamp.is_locked && stamp.moved < Some(changed) && age(changed) > REACTION;
+        while !self.has_settled_since(changed) && !is_ignored(self.index.stamp()) && !self.is_over() {
+            sleep(POLL).await;
+        }
+        let still_changing =
+            self.sightings(folders).into_iter().filter(|sighting| !before.contains(sighting));
+        self.question.client.restless.locked().mark_churning(still_changing, Instant::now());
+    }
+
+    /// Waits for the next sync to end. False if there is nothing worth waiting for, or no time left.
+    async fn for_sync(&mut self, lag: &Lag, since: Stamp) -> bool {
+        let mut sightings = self.sightings(&lag.files);
+        sightings.extend(lag.has_unnamed.then_some(Sighting::UNNAMED));
+        {
+            let mut restless = self.question.client.restless.locked();
+            if !restless.is_worth_waiting(&sightings, &mut self.strikes, Instant::now()) {
+                return false;
+            }
+            if self.is_over() {
+                restless.give_up(sightings, Instant::now());
+                return false;
+            }
+        }
+        self.begin(&lag.files);
+        let recheck = Instant::now() + RECHECK;
+        let has_synced = |stamp: Stamp| stamp != since && !stamp.is_locked;
+        while !has_synced(self.index.stamp()) && Instant::now() < recheck && !self.is_over() {
+            sleep(POLL).await;
+        }
+        true
+    }
+
+    fn begin(&mut self, names: &[String]) {
+        self.deadline.get_or_insert(Instant::now() + MAX_WAIT);
+        let what = if names.is_empty() { "recent edits".into() } else { one_line(&some_of(names, 3)) };
+        (self.show)(format!("Waiting for the index to take in {what}…"));
+    }
+
+    fn is_over(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn has_settled_since(&self, changed: SystemTime) -> bool {
+        let stamp = self.index.stamp();
+        !stamp.is_locked && stamp.moved.is_some_and(|moved| moved >= changed && age(moved) > QUIET)
+    }
+
+    fn has_restless_files(&self) -> bool {
+        self.question.client.restless.locked().has_churning(Instant::now())
+    }
+
+    fn sightings(&self, names: &[String]) -> Vec<Sighting> {
+        let modified = |name| fs::metadata(self.index.root.join(name)).and_then(|file| file.modified()).ok();
+        names.iter().map(|name| Sighting { name: name.clone(), modified: modified(name) }).collect()
+    }
+}

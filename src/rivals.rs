@@ -1,0 +1,64 @@
+//! Finds a second CodeGraph integration in the same pi. It would double the servers and the tools.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::settings::parse_json;
+use crate::text::{one_line, shown};
+
+/// A tool or command that some other part of pi provides.
+#[derive(Clone, Debug)]
+pub struct Provided {
+    pub name: String,
+    pub source: String,
+}
+
+/// What to tell the user about each one.
+pub fn find(provided: &[Provided], agent_dir: &Path, folder: &Path) -> Vec<String> {
+    let mentions = |text: &str| text.to_lowercase().contains("codegraph");
+    let is_package =
+        |source: &str| source.starts_with("npm:") || source.starts_with("git:") || source.contains("://");
+    let mut sources: BTreeSet<String> = BTreeSet::new();
+    let settings = read(&agent_dir.join("settings.json"));
+    for package in settings["packages"].as_array().into_iter().flatten() {
+        let source = package.as_str().or(package["source"].as_str()).unwrap_or_default();
+        if is_package(source) && mentions(source) && !source.contains(env!("CARGO_PKG_NAME")) {
+            sources.insert(source.into());
+        }
+    }
+    let mut servers = Vec::new();
+    // An MCP configuration matters only where something reads it.
+    if provided.iter().any(|other| other.name == "mcp") {
+        for file in [agent_dir.join("mcp.json"), folder.join(".pi").join("mcp.json")] {
+            for (name, server) in read(&file)["mcpServers"].as_object().into_iter().flatten() {
+                let is_on = server["enabled"] != false && server["disabled"] != true;
+                if is_on && mentions(&format!("{} {}", server["command"], server["args"])) {
+                    servers.push(format!("the server \"{name}\" in {}", shown(&file)));
+                }
+            }
+        }
+    }
+    // A configured server is what to remove, not the MCP client that shows its tools.
+    let is_mcp_client = |other: &&Provided| {
+        !servers.is_empty()
+            && provided.iter().any(|client| client.name == "mcp" && client.source == other.source)
+    };
+    let namesakes = provided.iter().filter(|other| mentions(&other.name) && !is_mcp_client(other));
+    sources.extend(namesakes.map(|other| other.source.clone()));
+    let removal = |source: String| match is_package(&source) {
+        true => format!("it with `pi remove {source}`"),
+        false => source,
+    };
+    let advice = |what: String| {
+        one_line(&format!("A second CodeGraph integration is loaded. Remove {what}, then /reload."))
+    };
+    sources.into_iter().map(removal).chain(servers).map(advice).collect()
+}
+
+fn read(file: &Path) -> Value {
+    let bytes = file.is_file().then(|| fs::read(file).ok()).flatten();
+    bytes.and_then(|bytes| parse_json(&bytes).ok()).unwrap_or_default()
+}

@@ -1,0 +1,28 @@
+// Stands something in for `codegraph` on a world's PATH.
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { codegraphScript } from "./programs.mjs";
+import { FIXTURES } from "./world.mjs";
+
+function installScript(world, body) {
+  const script = join(world.write(world.folder, { wrapper: `#!/bin/sh\n${body}\n` }), "wrapper");
+  chmodSync(script, 0o755);
+  world.install(script);
+}
+
+const linesOf = (file) => (existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : []);
+
+/** The real codegraph. Gives the folders in which a server has been started. */
+export function countStarts(world) {
+  const log = join(world.folder, "starts");
+  installScript(world, `[ "$1" = serve ] && pwd -P >> '${log}'\nexec '${codegraphScript(world.version)}' "$@"`);
+  return () => linesOf(log);
+}
+
+/** The misbehaving server, behind a wrapper that ignores signals. Gives what it has logged. */
+export function installFixture(world) {
+  const log = join(world.folder, "fixture.log");
+  world.env.FIXTURE_FOLDER = world.folder;
+  installScript(world, `trap '' TERM HUP INT\nnode '${join(FIXTURES, "server.mjs")}' "$@" <&0 &\nexec <&- >&-\nwait`);
+  return (entry) => linesOf(log).filter((line) => line === entry).length;
+}

@@ -1,0 +1,190 @@
+// A scratch home with its own pi settings, projects and processes.
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, relative } from "node:path";
+import { test as nodeTest } from "node:test";
+import { promisify } from "node:util";
+import { Model } from "./model.mjs";
+import { Pi } from "./pi.mjs";
+import { Family, until } from "./processes.mjs";
+import { codegraphScript, PI, QUIET, ROOT } from "./programs.mjs";
+
+const INDEX_CACHE = join(ROOT, "node_modules/.cache/test-indexes");
+export const IS_WINDOWS = process.platform === "win32";
+export const FIXTURES = join(ROOT, "__test__/fixtures");
+
+/** A small project whose one class is named after it. */
+export const sourceOf = (name) => ({
+  [`src/${name}.ts`]: [
+    'import { round } from "./round";',
+    `export class ${name}Cart {`,
+    "  items: number[] = [];",
+    "  total(): number {",
+    `    const greeting = "hello from ${name}";`,
+    "    const sum = this.items.reduce((left, right) => left + right, greeting.length);",
+    "    return round(sum);",
+    "  }",
+    "}",
+    "",
+  ].join("\n"),
+  "src/round.ts": "export function round(value: number): number {\n  return Math.round(value * 100) / 100;\n}\n",
+});
+
+export class World {
+  family = new Family();
+  folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "pcn-")));
+  home = this.mkdir("home");
+  agentDir = this.mkdir("home/agent");
+  bin = this.mkdir("bin");
+  pis = [];
+  #providers = {};
+  #models = [];
+
+  /** `version` is codegraph's, or null for a machine without it. */
+  constructor(version = "1.6.1") {
+    this.version = version;
+    const system = IS_WINDOWS ? [dirname(process.execPath)] : ["/usr/bin", "/bin"];
+    const { SystemRoot, ProgramFiles } = process.env;
+    this.env = {
+      ...(IS_WINDOWS && { SystemRoot, ProgramFiles, USERPROFILE: this.home, TEMP: this.mkdir("tmp") }),
+      ...QUIET,
+      ...this.family.env,
+      HOME: this.home,
+      TMPDIR: this.mkdir("tmp"),
+      PI_CODING_AGENT_DIR: this.agentDir,
+      PATH: [this.bin, ...(version ? system : [])].join(delimiter),
+    };
+    if (!IS_WINDOWS) fs.symlinkSync(process.execPath, join(this.bin, "node"));
+    if (version) this.install(codegraphScript(version));
+  }
+
+  /** Puts `script` on PATH as `codegraph`, the way that npm does. */
+  install(script) {
+    if (IS_WINDOWS) return this.write(this.bin, { "codegraph.cmd": `@"${process.execPath}" "${script}" %*\r\n` });
+    fs.rmSync(join(this.bin, "codegraph"), { force: true });
+    fs.symlinkSync(script, join(this.bin, "codegraph"));
+  }
+
+  mkdir(name) {
+    fs.mkdirSync(join(this.folder, name), { recursive: true });
+    return join(this.folder, name);
+  }
+
+  write(folder, files) {
+    for (const [name, text] of Object.entries(files)) {
+      fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
+      fs.writeFileSync(join(folder, name), text);
+    }
+    return folder;
+  }
+
+  settings(settings) {
+    this.write(this.agentDir, { "codegraph.json": JSON.stringify(settings) });
+  }
+
+  async codegraph(cwd, ...args) {
+    const script = codegraphScript(this.version ?? undefined);
+    const running = promisify(execFile)(process.execPath, [script, ...args], {
+      cwd,
+      env: this.env,
+      maxBuffer: 1 << 26,
+    });
+    running.child.stdin.end();
+    return (await running).stdout;
+  }
+
+  /** A project indexed by the real codegraph. The same files are indexed only once. */
+  async project(name, files = sourceOf(name.split("/").at(-1))) {
+    const root = this.write(this.mkdir(name), files);
+    const key = createHash("sha256").update(JSON.stringify([this.version ?? "1.6.1", files]));
+    const cached = join(INDEX_CACHE, key.digest("hex").slice(0, 20));
+    if (fs.existsSync(cached)) {
+      fs.cpSync(cached, join(root, ".codegraph"), { recursive: true });
+    } else {
+      await this.codegraph(root, "init");
+      const draft = `${cached}.${process.pid}`;
+      fs.cpSync(join(root, ".codegraph"), draft, { recursive: true });
+      fs.renameSync(draft, cached);
+    }
+    return root;
+  }
+
+  /** A scripted model of its own, and the arguments that make a pi use it. */
+  async model() {
+    const model = new Model();
+    const provider = `scripted${this.#models.push(model)}`;
+    this.#providers[provider] = await model.listen();
+    // Renamed into place, since another pi may be reading it.
+    this.write(this.agentDir, { [provider]: JSON.stringify({ providers: this.#providers }) });
+    fs.renameSync(join(this.agentDir, provider), join(this.agentDir, "models.json"));
+    return { model, args: ["--provider", provider, "--model", "scripted"] };
+  }
+
+  /** Real pi in RPC mode, in a process group of its own. */
+  async pi(cwd, { extensions = [ROOT], args = [], env = {}, runtime = [process.execPath, PI.script] } = {}) {
+    const { model, args: modelArgs } = await this.model();
+    const words = [...runtime.slice(1), "--mode", "rpc", ...modelArgs, ...extensions.flatMap((path) => ["-e", path])];
+    const child = spawn(runtime[0], [...words, ...args], { cwd, env: { ...this.env, ...env }, detached: !IS_WINDOWS });
+    const pi = new Pi(child, model, this.folder);
+    this.pis.push(pi);
+    await pi.send("get_state");
+    return pi;
+  }
+
+  /** Every process of this world but the pis themselves. */
+  others() {
+    return this.family.list().filter(({ pid }) => !this.pis.some((pi) => pi.pid === pid));
+  }
+
+  /** codegraph's shared daemons, which alone are started with `--path`. */
+  daemons() {
+    return this.family.matching(/serve --mcp --path/);
+  }
+
+  tethers() {
+    return this.family.matching(/mcp-tether --parent/).filter(({ ppid }) => this.pis.some((pi) => pi.pid === ppid));
+  }
+
+  /** Everything but the pis, the daemons and the daemons' own watchdogs. */
+  besideDaemons() {
+    const daemons = this.daemons().map(({ pid }) => pid);
+    return this.others().filter(({ pid, ppid }) => !daemons.includes(pid) && !daemons.includes(ppid));
+  }
+
+  /** Waits until every spawned server has given way to the daemon. */
+  attached() {
+    const describe = () => `only the daemon is left: ${JSON.stringify(this.others())}`;
+    return until(describe, () => this.daemons().length > 0 && this.besideDaemons().length === 0);
+  }
+
+  relative(path) {
+    return relative(this.folder, path);
+  }
+
+  async end() {
+    for (const { child } of this.pis) child.kill("SIGKILL");
+    await this.family.killAll();
+    for (const model of this.#models) model.close();
+    await fs.promises.rm(this.folder, { recursive: true, force: true, maxRetries: 20, retryDelay: 100 });
+  }
+}
+
+/** A test with a world of its own. In each, pi's output must stay its own and no handler may throw. */
+export function test(name, ...rest) {
+  const [body, { version, ...options } = {}] = rest.reverse();
+  nodeTest(name, options, async (t) => {
+    const world = new World(version);
+    t.after(() => world.end());
+    await body(world, t);
+    for (const pi of world.pis) {
+      if (!pi.mayComplain) assert.equal(pi.stray, "");
+      assert.deepEqual(
+        pi.events.filter(({ type }) => type === "extension_error"),
+        [],
+      );
+    }
+  });
+}

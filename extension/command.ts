@@ -1,0 +1,20 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Addon } from "./addon.ts";
+import type { PiSession } from "./session.ts";
+
+export function registerCommand(pi: ExtensionAPI, session: PiSession, addon: Addon): void {
+  pi.registerCommand("codegraph", {
+    description: "Show, build or repair the CodeGraph index",
+    getArgumentCompletions: (prefix) => addon.completions(prefix),
+    handler: async (line, ctx) => {
+      await session.refresh(ctx, "command");
+      const confirm = async (question: string, detail: string): Promise<boolean> =>
+        Boolean(await ctx.ui.confirm(question, detail));
+      const report = await session.core
+        .command(line, pi.getActiveTools(), confirm)
+        .catch((error: Error) => ({ text: error.message, isWarning: true }));
+      session.tell(report);
+      session.update();
+    },
+  });
+}

@@ -1,0 +1,22 @@
+import type { BeforeAgentStartEvent, BeforeAgentStartEventResult } from "@earendil-works/pi-coding-agent";
+
+export function hasSections(event: BeforeAgentStartEvent): boolean {
+  return event.systemPromptOptions?.sections !== undefined;
+}
+
+/** A section keeps the provider's prompt cache; other hosts get the text at the end of the prompt. */
+export function withGuidance(
+  event: BeforeAgentStartEvent,
+  guidance: string | null,
+): BeforeAgentStartEventResult | undefined {
+  if (!guidance) return undefined;
+  // Sections do not reach the model once another extension has replaced the whole prompt.
+  if (hasSections(event) && event.systemPromptOptions.forceSystemPrompt === undefined) {
+    event.systemPromptOptions.sections.codegraph = guidance;
+    return undefined;
+  }
+  const section = `<codegraph>\n${guidance}\n</codegraph>`;
+  const prompt: string | string[] = event.systemPrompt;
+  // oh-my-pi keeps the prompt as a list of parts.
+  return { systemPrompt: (Array.isArray(prompt) ? [...prompt, section] : `${prompt}\n\n${section}`) as string };
+}

@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+  type SourceInfo,
+} from "@earendil-works/pi-coding-agent";
+import type { Notice, Provided, Session } from "../index.js";
+import { type Native, PACKAGE_ROOT } from "./addon.ts";
+import { Tools } from "./tools.ts";
+
+/** Keeps what pi shows and offers in step with the addon's session. */
+export class PiSession {
+  readonly #pi: ExtensionAPI;
+  readonly #native: Native;
+  readonly #tools: Tools;
+  #core?: Session;
+  #ctx?: ExtensionContext;
+  #footer?: string;
+
+  constructor(pi: ExtensionAPI, native: Native) {
+    this.#pi = pi;
+    this.#native = native;
+    this.#tools = new Tools(pi, native.addon, this);
+  }
+
+  /** Made on first use, since pi also loads extensions for commands that open no session. */
+  get core(): Session {
+    this.#core ??= new this.#native.addon.Session(
+      { agentDir: getAgentDir(), tether: this.#native.tether, env: { ...process.env } as Record<string, string> },
+      updating(new WeakRef(this)),
+    );
+    return this.#core;
+  }
+
+  async refresh(ctx: ExtensionContext, occasion: Parameters<Session["refresh"]>[2]): Promise<void> {
+    const provided = this.#provided();
+    // Some hosts keep one instance of an extension across sessions.
+    if (!this.#ctx) this.#core = undefined;
+    this.#ctx = ctx;
+    await this.core.refresh(ctx.cwd, provided, occasion);
+    this.update();
+  }
+
+  update(): void {
+    const ctx = this.#ctx;
+    if (!ctx) return;
+    try {
+      this.#tools.offer(this.core.tools());
+      if (!ctx.hasUI) return;
+      const footer = this.core.footer() ?? undefined;
+      if (footer !== this.#footer) ctx.ui.setStatus("codegraph", footer && paint(ctx, footer));
+      this.#footer = footer;
+      for (const notice of this.#native.addon.takeNotices()) this.tell(notice);
+    } catch {
+      // A session that pi replaced without telling us throws on every use.
+    }
+  }
+
+  tell({ text, isWarning }: Notice): void {
+    this.#ctx?.ui.notify(text, isWarning ? "warning" : "info");
+  }
+
+  close(isQuitting: boolean): void {
+    if (this.#footer && !isQuitting) this.#ctx?.ui.setStatus("codegraph", undefined);
+    this.#core?.close(isQuitting);
+    this.#ctx = this.#footer = undefined;
+  }
+
+  #provided(): Provided[] {
+    const ours = join(PACKAGE_ROOT, "extension");
+    const all: { name?: string; sourceInfo?: SourceInfo }[] = [...this.#pi.getAllTools(), ...this.#pi.getCommands()];
+    return all.flatMap(({ name, sourceInfo }) => {
+      if (!name || !sourceInfo || sourceInfo.path.startsWith(ours)) return [];
+      return { name, source: sourceInfo.origin === "package" ? sourceInfo.source : sourceInfo.path };
+    });
+  }
+}
+
+/** Weak, so that a session that never says goodbye can still be collected. */
+function updating(session: WeakRef<PiSession>): () => void {
+  return () => session.deref()?.update();
+}
+
+function paint(ctx: ExtensionContext, footer: string): string {
+  // Over RPC the text goes to a program, which wants no colours.
+  return process.stdout.isTTY ? ctx.ui.theme.fg("dim", footer) : footer;
+}

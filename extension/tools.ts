@@ -1,0 +1,91 @@
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type ExtensionAPI, formatSize, type ToolDefinition, truncateHead } from "@earendil-works/pi-coding-agent";
+import type { Tool } from "../index.js";
+import type { Addon } from "./addon.ts";
+import { renderers } from "./render.ts";
+import type { PiSession } from "./session.ts";
+
+/** Our tools in pi's registry. pi cannot unregister a tool, so one that goes is made inactive. */
+export class Tools {
+  readonly #pi: ExtensionAPI;
+  readonly #addon: Addon;
+  readonly #session: PiSession;
+  readonly #registered = new Map<string, string>();
+  /** Those that we turned off. The ones that the user turned off stay off. */
+  readonly #withdrawn = new Set<string>();
+  #calls = 0;
+
+  constructor(pi: ExtensionAPI, addon: Addon, session: PiSession) {
+    this.#pi = pi;
+    this.#addon = addon;
+    this.#session = session;
+  }
+
+  offer(tools: Tool[]): void {
+    for (const tool of tools) {
+      const declaration = JSON.stringify(tool);
+      if (this.#registered.get(tool.name) !== declaration) this.#pi.registerTool(this.#define(tool));
+      this.#registered.set(tool.name, declaration);
+    }
+    const offered = tools.map(({ name }) => name);
+    const active = this.#pi.getActiveTools();
+    const going = active.filter((name) => this.#registered.has(name) && !offered.includes(name));
+    const returning = offered.filter((name) => this.#withdrawn.delete(name) && !active.includes(name));
+    for (const name of going) this.#withdrawn.add(name);
+    if (going.length + returning.length > 0) {
+      this.#pi.setActiveTools([...active.filter((name) => !going.includes(name)), ...returning]);
+    }
+  }
+
+  #define({ name, description, inputSchema, isReadOnly }: Tool): ToolDefinition {
+    return {
+      name,
+      label: name.replace("_", " "),
+      description,
+      parameters: inputSchema,
+      annotations: { readOnlyHint: isReadOnly },
+      ...renderers(name, this.#addon),
+      execute: async (_toolCallId, args, signal, onUpdate) => {
+        signal?.throwIfAborted();
+        // Some providers give every tool call the same id.
+        const id = String(++this.#calls);
+        const { core } = this.#session;
+        const cancel = (): void => core.cancel(id);
+        let isRunning = true;
+        const onWait = (text: string): void => {
+          try {
+            if (isRunning) onUpdate?.({ content: [{ type: "text", text }], details: undefined });
+          } catch {
+            // Thrown from here, it would be an uncaught exception in pi.
+          }
+        };
+        signal?.addEventListener("abort", cancel);
+        try {
+          const { text, details } = await core.call(id, name, args, onWait);
+          return { content: [{ type: "text", text: await withinOutputLimit(text) }], details };
+        } catch (error) {
+          throw new Error(await withinOutputLimit((error as Error).message));
+        } finally {
+          isRunning = false;
+          signal?.removeEventListener("abort", cancel);
+          this.#session.update();
+        }
+      },
+    };
+  }
+}
+
+async function withinOutputLimit(text: string): Promise<string> {
+  const head = truncateHead(text);
+  if (!head.truncated) return text;
+  const shown = `${head.outputLines} of ${head.totalLines} lines (${formatSize(head.outputBytes)} of ${formatSize(head.totalBytes)})`;
+  try {
+    const file = join(await mkdtemp(join(tmpdir(), "pi-codegraph-")), "answer.md");
+    await writeFile(file, text);
+    return `${head.content}\n\n[Showing the first ${shown}. The whole answer is in ${file}]`;
+  } catch (error) {
+    return `${head.content}\n\n[Showing the first ${shown}. The rest could not be saved: ${(error as Error).message}]`;
+  }
+}

@@ -1,0 +1,81 @@
+// `npm run bench`: runs the measures and prints their figures. docs/benchmark.md has the method.
+import { parseArgs } from "node:util";
+import { PI } from "../__test__/support/programs.mjs";
+import { calls } from "./measures/calls.mjs";
+import { cold } from "./measures/cold.mjs";
+import { edits } from "./measures/edits.mjs";
+import { footprint } from "./measures/footprint.mjs";
+import { leftovers } from "./measures/leftovers.mjs";
+import { repeats } from "./measures/repeats.mjs";
+import { stalls } from "./measures/stalls.mjs";
+import { startup } from "./measures/startup.mjs";
+import { tether } from "./measures/tether.mjs";
+import { typist } from "./measures/typist.mjs";
+import { warm } from "./measures/warm.mjs";
+import { PROJECTS } from "./projects.mjs";
+import { figures, publish } from "./report.mjs";
+import { Stage } from "./stage.mjs";
+
+/** `edits` changes its project, so it comes after the others that use one. */
+const MEASURES = { startup, footprint, warm, cold, typist, calls, stalls, repeats, edits, leftovers, tether };
+const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
+Measures: ${Object.keys(MEASURES).join(", ")}`;
+
+function refuse(reason) {
+  console.error(`${reason}\n\n${USAGE}`);
+  process.exit(2);
+}
+
+function readArguments() {
+  const [text, flag] = [{ type: "string" }, { type: "boolean" }];
+  try {
+    return parseArgs({ allowPositionals: true, options: { rounds: text, project: text, write: flag, help: flag } });
+  } catch (error) {
+    refuse(error.message);
+  }
+}
+
+const { values: options, positionals: chosen } = readArguments();
+if (options.help) {
+  console.log(USAGE);
+  process.exit();
+}
+for (const name of chosen) if (!Object.hasOwn(MEASURES, name)) refuse(`There is no measure called ${name}.`);
+if (options.project && !Object.hasOwn(PROJECTS, options.project)) refuse(`There is no ${options.project} project.`);
+if (!/^[1-9]\d*$/.test(options.rounds ?? "1")) refuse("--rounds takes a whole number from 1 up.");
+if (options.write && (chosen.length > 0 || options.project)) refuse("--write replaces every figure: run them all.");
+if (process.platform !== "linux") refuse("The benchmark reads /proc, so it runs on Linux only.");
+if (PI.version.startsWith("0.")) {
+  refuse(`The benchmark needs Node 22.19 or later, for a pi with built-in MCP. This is Node ${process.versions.node}.`);
+}
+
+const stages = new Map();
+const endStages = () => Promise.all([...stages.values()].map((stage) => stage.end()));
+// Each pi has a process group of its own, which Ctrl+C does not reach.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => endStages().then(() => process.exit(1)));
+
+async function run(name, measure, project) {
+  const began = performance.now();
+  if (!stages.has(project)) stages.set(project, new Stage(project));
+  const stage = stages.get(project);
+  await stage.prepare(measure.contenders);
+  const rounds = Number(options.rounds ?? measure.rounds);
+  const result = await measure.run(stage, rounds);
+  await stage.clear();
+  console.error(`${name} (${project}): ${Math.round((performance.now() - began) / 1000)} s`);
+  return { ...result, project: stage.project, rounds };
+}
+
+const results = [];
+try {
+  for (const [name, measure] of Object.entries(MEASURES)) {
+    if (chosen.length > 0 && !chosen.includes(name)) continue;
+    const projects = options.project && measure.projects ? [options.project] : (measure.projects ?? [Stage.STUBBORN]);
+    for (const project of projects) results.push(await run(name, measure, project));
+  }
+} finally {
+  // What was measured before a failure is still worth seeing.
+  if (results.length > 0) console.log(figures(results));
+  await endStages();
+}
+if (options.write) publish(results);

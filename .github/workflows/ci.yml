@@ -1,0 +1,105 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  lint:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt && rustup default stable
+      - run: npm run lint
+
+  platform:
+    name: ${{ matrix.platform }}, Node ${{ matrix.node }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux-x64, runner: ubuntu-24.04, node: 24 }
+          - { platform: linux-x64, runner: ubuntu-24.04, node: 20 }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, node: 24 }
+          - { platform: darwin-arm64, runner: macos-15, node: 24 }
+          - { platform: darwin-x64, runner: macos-15-intel, node: 24 }
+          - { platform: win32-x64, runner: windows-2025, node: 24 }
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+      - uses: oven-sh/setup-bun@v2
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes tmux
+      - if: runner.os == 'macOS'
+        run: brew install tmux
+      - run: npm ci --ignore-scripts
+      - run: cargo test --locked
+      - run: node scripts/release.mjs build ${{ matrix.platform }}
+      # `npm test` would replace these files with a plain build.
+      - name: Test the files that will be published
+        run: |
+          cp -R target/dist/npm/. npm/
+          tests=(__test__/*.test.mjs)
+          # The other tests must list their processes, which the harness cannot do on Windows.
+          if [ "$RUNNER_OS" = Windows ]; then tests=(__test__/install.test.mjs); fi
+          node --test --test-concurrency=1 --test-reporter=spec "${tests[@]}"
+      - if: matrix.node == 24
+        uses: actions/upload-artifact@v4
+        with:
+          name: build-${{ matrix.platform }}
+          path: target/dist/npm
+          if-no-files-found: error
+
+  pack:
+    needs: [lint, platform]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: build-*
+          path: target/dist/npm
+          merge-multiple: true
+      - run: node scripts/release.mjs pack
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tarball
+          path: target/dist/*.tgz
+          if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: pack
+    runs-on: ubuntu-24.04
+    permissions:
+      id-token: write # npm's trusted publishing
+    steps:
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v4
+        with:
+          name: tarball
+      # The file exists only if the tag names the package's version.
+      - run: npm publish "./pi-codegraph-native-${GITHUB_REF_NAME#v}.tgz"

@@ -20,8 +20,6 @@ export function compile(platform, folder) {
   const flags = Object.entries(machinePaths()).map(([path, name]) => `--remap-path-prefix=${path}=${name}`);
   // Otherwise the user would need the Visual C++ redistributable.
   if (os === "win32") flags.push("-Ctarget-feature=+crt-static");
-  // Otherwise the library's install name is the path at which it was linked.
-  if (os === "darwin") flags.push("-Crpath");
   if (os === "darwin" && usesZig) {
     // sysinfo names system libraries that Zig does not bring. These stubs stand in for Apple's SDK.
     const stubs = join(ROOT, "scripts/release/apple");

@@ -4,7 +4,7 @@ use std::panic;
 use std::sync::Once;
 
 use napi::Env;
-use napi::bindgen_prelude::{Object, ToNapiValue};
+use napi::bindgen_prelude::{Object, ToNapiValue, Utf16String};
 use napi::threadsafe_function::ThreadsafeFunction;
 
 use crate::error::Result;
@@ -35,4 +35,20 @@ pub fn promise<T: ToNapiValue + Send + 'static>(
         }
     });
     Ok(promise)
+}
+
+/// Long texts cross as UTF-16, which JavaScript only has to copy. They are converted on our thread.
+pub fn from_js(text: &[u16]) -> String {
+    let mut converted = "\0".repeat(text.len() * 3);
+    let length = encoding_rs::mem::convert_utf16_to_str(text, &mut converted);
+    converted.truncate(length);
+    converted.shrink_to_fit();
+    converted
+}
+
+pub fn to_js(text: &str) -> Utf16String {
+    let mut converted = vec![0; text.len()];
+    let length = encoding_rs::mem::convert_str_to_utf16(text, &mut converted);
+    converted.truncate(length);
+    converted.into()
 }

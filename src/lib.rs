@@ -27,7 +27,7 @@ mod transport;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use napi::bindgen_prelude::{FnArgs, Object, Promise};
+use napi::bindgen_prelude::{FnArgs, Object, Promise, Utf16String};
 use napi::threadsafe_function::ThreadsafeFunction;
 use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
 use napi::{Env, Result, Status};
@@ -81,7 +81,7 @@ pub struct Answer {
 #[napi(object)]
 pub struct Sent {
     pub root: String,
-    pub text: String,
+    pub text: Utf16String,
 }
 
 /// Prose or, with a `file`, consecutive lines of source.
@@ -211,10 +211,12 @@ impl Session {
     /// For each answer of one request, in order: its text with pointers for repeated source, or null.
     #[napi(catch_unwind, ts_return_type = "Promise<Array<string | null>>")]
     pub fn omit_repeats<'env>(&self, env: &'env Env, answers: Vec<Sent>) -> Result<Object<'env>> {
-        let answers: Vec<_> =
-            answers.into_iter().map(|Sent { root, text }| answer::repeats::Sent { root, text }).collect();
         let session = self.0.clone();
-        promise(env, async move { Ok(session.omit_repeats(&answers)) })
+        promise(env, async move {
+            let sent = |Sent { root, text }| answer::repeats::Sent { root, text: bridge::from_js(&text) };
+            let shorter = session.omit_repeats(&answers.into_iter().map(sent).collect::<Vec<_>>());
+            Ok(shorter.into_iter().map(|text| text.as_deref().map(bridge::to_js)).collect::<Vec<_>>())
+        })
     }
 
     /// Runs `/codegraph <line>`.
@@ -271,11 +273,7 @@ pub fn completions(prefix: String) -> Vec<Completion> {
         label: name.into(),
         description: description.into(),
     };
-    command::SUBCOMMANDS
-        .into_iter()
-        .filter(|(name, _)| name.starts_with(prefix.trim_start()))
-        .map(complete)
-        .collect()
+    command::completions(&prefix).map(complete).collect()
 }
 
 /// An answer in blocks for display, with no control characters.

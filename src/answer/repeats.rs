@@ -3,7 +3,7 @@
 //! A line is a repeat only if it equals the *latest* text shown for its project, file and number.
 //! So a pointer has one meaning, and each answer depends only on those before it.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::source::{self, Line, Source};
 
@@ -18,7 +18,7 @@ pub struct Sent {
 
 /// For each answer, its shorter text, or `None` when it is unchanged.
 pub fn omit(answers: &[Sent]) -> Vec<Option<String>> {
-    let mut shown: HashMap<(&str, &str), HashMap<u32, &str>> = HashMap::new();
+    let mut shown: FxHashMap<(&str, &str), FxHashMap<u32, &str>> = FxHashMap::default();
     let shorten = answers.iter().map(|Sent { root, text }| {
         let lines: Vec<Line> = source::lines(text).collect();
         let mut shorter = String::new();
@@ -80,7 +80,7 @@ mod tests {
 
     /// What a reader does with the pointers, knowing nothing but what was sent.
     fn rebuild(sent: &[Sent]) -> Vec<String> {
-        let mut known: HashMap<(String, String, u32), String> = HashMap::new();
+        let mut known: FxHashMap<(String, String, u32), String> = FxHashMap::default();
         let rebuild_one = |Sent { root, text }: &Sent| {
             let (mut whole, mut file) = (String::new(), "");
             for line in text.split_inclusive('\n') {

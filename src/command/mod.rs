@@ -17,7 +17,7 @@ use crate::project::Index;
 use crate::session::Session;
 use crate::text::{one_line, shown};
 
-pub const SUBCOMMANDS: [(&str, &str); 7] = [
+const SUBCOMMANDS: [(&str, &str); 7] = [
     ("status", "Show the project, its index and the connection"),
     ("init", "Build the index in the background"),
     ("sync", "Bring the index up to date"),
@@ -26,6 +26,12 @@ pub const SUBCOMMANDS: [(&str, &str); 7] = [
     ("doctor", "Check everything, with a remedy for each failure"),
     ("clean", "Show leaked codegraph servers and offer to stop them"),
 ];
+
+/// A name that is already whole is not offered, or Enter would pick it instead of running it.
+pub fn completions(typed: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let typed = typed.trim_start();
+    SUBCOMMANDS.into_iter().filter(move |(name, _)| name.starts_with(typed) && *name != typed)
+}
 
 /// `confirm` puts a question and its details to the user.
 pub async fn run<Agreed: Future<Output = bool>>(

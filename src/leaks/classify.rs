@@ -80,8 +80,9 @@ fn host(all: &Snapshot, chain: &[&Process]) -> Host {
     match foreign_session {
         Some(_) if is_init => Host::Gone,
         None if is_init => Host::Doubtful(MAY_BE_SERVICE),
+        Some(_) if recorded.is_some() => Host::Doubtful("its host may have died before the server noted it"),
         // The parent is the recorded host, even if it is PID 1.
-        _ if recorded.is_some() => Host::Alive,
+        None if recorded.is_some() => Host::Alive,
         None if leads_session && parent_pid == 1 => Host::Doubtful(MAY_BE_SERVICE),
         None => Host::Alive,
         Some(session) if parent_pid == 1 || !all.contains_key(&session) => Host::Gone,

@@ -10,9 +10,17 @@ pub struct Lag {
 
 const PENDING_IN_ANSWER: &str = "were edited since the last index sync";
 const PENDING_ELSEWHERE: &str = "elsewhere in this project are pending index sync";
+const WATCHER_RECOVERING: &str = "⚠️ CodeGraph auto-sync is RECOVERING";
+const WATCHER_DISABLED: &str = "⚠️ CodeGraph auto-sync is DISABLED";
+
+/// Whether the server has stopped watching files, so that waiting for it is of no use.
+pub fn is_unsynced(text: &str) -> bool {
+    text.starts_with(WATCHER_DISABLED)
+}
 
 pub fn lag(text: &str) -> Lag {
-    let (mut lag, mut is_in_list) = (Lag::default(), false);
+    let mut lag = Lag { files: Vec::new(), has_unnamed: text.starts_with(WATCHER_RECOVERING) };
+    let mut is_in_list = false;
     // Quoted source is numbered, so it cannot pass for a note.
     for line in text.lines() {
         if let Some(item) = line.strip_prefix("  - ").filter(|_| is_in_list) {

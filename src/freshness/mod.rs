@@ -58,7 +58,14 @@ impl Question<'_> {
         show: &(dyn Fn(String) + Sync),
     ) -> Result<(ToolResult, Lag)> {
         let index = &self.client.target.index;
-        let mut wait = Wait { question: self, index, show, deadline: None, strikes: Strikes::default() };
+        let mut wait = Wait {
+            question: self,
+            index,
+            show,
+            deadline: None,
+            strikes: Strikes::default(),
+            last_named: Vec::new(),
+        };
         if let Some(activity) = activity {
             wait.for_recent_changes(activity).await?;
         }
@@ -82,6 +89,10 @@ impl Question<'_> {
                 overtaken += 1;
                 continue;
             }
+            // A watcher that has restarted is still behind on the same files, but no longer names them.
+            if lag.has_unnamed && lag.files.is_empty() {
+                lag.files = wait.last_named;
+            }
             return Ok((result, lag));
         }
     }
@@ -104,6 +115,7 @@ struct Wait<'a> {
     show: &'a (dyn Fn(String) + Sync),
     deadline: Option<Instant>,
     strikes: Strikes,
+    last_named: Vec<String>,
 }
 
 impl Wait<'_> {
@@ -163,6 +175,9 @@ impl Wait<'_> {
                 restless.give_up(sightings, Instant::now());
                 return false;
             }
+        }
+        if !lag.files.is_empty() {
+            self.last_named.clone_from(&lag.files);
         }
         self.begin(&lag.files);
         let recheck = Instant::now() + RECHECK;

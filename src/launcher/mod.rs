@@ -20,8 +20,9 @@ const GRACE_MS: &str = "1000";
 const DEFAULTS: [(&str, &str); 2] = [
     // Whoever starts the daemon fixes how long it outlives its last client; the default is five minutes.
     ("CODEGRAPH_DAEMON_IDLE_TIMEOUT_MS", "2000"),
-    // The shortest that codegraph allows: a model asks about its edit right away.
-    ("CODEGRAPH_WATCH_DEBOUNCE_MS", "100"),
+    // A model asks about its edits right away. Shorter still, the watcher would give up on a held
+    // lock within seconds, since its retries are multiples of this.
+    ("CODEGRAPH_WATCH_DEBOUNCE_MS", "300"),
 ];
 
 #[derive(Clone, Debug)]

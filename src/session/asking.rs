@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::{SEARCH, Session, explain_worktree};
-use crate::answer::notes::Lag;
+use crate::answer::notes::{self, Lag};
 use crate::answer::repeats::{self, Sent};
 use crate::answer::{Answer, Circumstances};
 use crate::catalog::{self, PROJECT_PATH};
@@ -75,7 +75,8 @@ impl Session {
             project: &project,
             session_folder: &self.scope().folder,
             lag,
-            is_unsynced: client.health() == Health::Spawned { is_unsynced: true },
+            is_unsynced: notes::is_unsynced(&result.text)
+                || client.health() == Health::Spawned { is_unsynced: true },
             took: began.elapsed(),
         };
         Ok(Answer::new(result.text, &about))

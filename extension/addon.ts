@@ -18,7 +18,7 @@ interface ProcessState {
 const STATE = Symbol.for("pi-codegraph-native");
 const holder = globalThis as { [STATE]?: Record<string, ProcessState> };
 
-export const PACKAGE_ROOT: string = join(fileURLToPath(import.meta.url), "../..");
+const PACKAGE_ROOT: string = join(fileURLToPath(import.meta.url), "../..");
 
 function state(): ProcessState {
   holder[STATE] ??= {};

@@ -2,9 +2,11 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Addon } from "./addon.ts";
 import type { PiSession } from "./session.ts";
 
+export const COMMAND_DESCRIPTION = "Show, build or repair the CodeGraph index";
+
 export function registerCommand(pi: ExtensionAPI, session: PiSession, addon: Addon): void {
   pi.registerCommand("codegraph", {
-    description: "Show, build or repair the CodeGraph index",
+    description: COMMAND_DESCRIPTION,
     getArgumentCompletions: (prefix) => addon.completions(prefix),
     handler: async (line, ctx) => {
       await session.refresh(ctx, "command");

@@ -10,7 +10,7 @@ export function renderers(tool: string, addon: Addon): Pick<ToolDefinition, "ren
   return {
     renderCall(args, ...rest) {
       // oh-my-pi passes options before the theme.
-      const theme = rest.find((candidate) => candidate && "fg" in candidate) as Theme;
+      const theme = rest.find((candidate) => (candidate as Partial<Theme>)?.fg) as Theme;
       const given = (args ?? {}) as Record<string, unknown>;
       const question = QUESTION_ARGUMENTS.map((name) => given[name]).find(Boolean) ?? "";
       const title = theme.fg("toolTitle", theme.bold(tool.replace("_explore", "").replace("_", " ")));

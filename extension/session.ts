@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import {
   type ExtensionAPI,
   type ExtensionContext,
@@ -6,7 +5,8 @@ import {
   type SourceInfo,
 } from "@earendil-works/pi-coding-agent";
 import type { Notice, Provided, Session } from "../index.js";
-import { type Native, PACKAGE_ROOT } from "./addon.ts";
+import type { Native } from "./addon.ts";
+import { COMMAND_DESCRIPTION } from "./command.ts";
 import { Tools } from "./tools.ts";
 
 /** Keeps what pi shows and offers in step with the addon's session. */
@@ -68,10 +68,12 @@ export class PiSession {
   }
 
   #provided(): Provided[] {
-    const ours = join(PACKAGE_ROOT, "extension");
-    const all: { name?: string; sourceInfo?: SourceInfo }[] = [...this.#pi.getAllTools(), ...this.#pi.getCommands()];
+    const commands = this.#pi.getCommands();
+    // Our command tells under which path pi knows us, which may be a file of the user's that imports us.
+    const ours = commands.filter(({ description }) => description === COMMAND_DESCRIPTION);
+    const all: { name?: string; sourceInfo?: SourceInfo }[] = [...this.#pi.getAllTools(), ...commands];
     return all.flatMap(({ name, sourceInfo }) => {
-      if (!name || !sourceInfo || sourceInfo.path.startsWith(ours)) return [];
+      if (!name || !sourceInfo || ours.some((command) => command.sourceInfo?.path === sourceInfo.path)) return [];
       return { name, source: sourceInfo.origin === "package" ? sourceInfo.source : sourceInfo.path };
     });
   }

@@ -46,6 +46,8 @@ export class Tools {
       description,
       parameters: inputSchema,
       annotations: { readOnlyHint: isReadOnly },
+      // Without this, oh-my-pi does not declare an extension's tool to the model.
+      ...{ loadMode: "essential" },
       ...renderers(name, this.#addon),
       execute: async (_toolCallId, args, signal, onUpdate) => {
         signal?.throwIfAborted();

@@ -50,19 +50,15 @@ class Stopwatch {
 const SHARED = Symbol.for("benchmark stopwatch");
 
 /** `/turns` reports, as a notice, the load's times and the turns since the last `/turns`. */
-export const withStopwatch = (entry, importExtension) => async (pi) => {
+export const withStopwatch = (importExtension) => async (pi) => {
   const began = performance.now();
   const { default: extension } = await importExtension();
   const importMs = performance.now() - began;
 
   globalThis[SHARED] ??= new Stopwatch();
   const stopwatch = globalThis[SHARED];
-  const isAnothers = ({ sourceInfo }) => !sourceInfo?.path.endsWith(entry);
   stopwatch.wrap(extension)({
     ...pi,
-    // pi credits the extension's tools to `entry`, so it would take them for a rival's.
-    getAllTools: () => pi.getAllTools().filter(isAnothers),
-    getCommands: () => pi.getCommands().filter(isAnothers),
     on: (event, handler) => pi.on(event, stopwatch.wrap(handler)),
     registerTool: (tool) => pi.registerTool({ ...tool, execute: stopwatch.wrap(tool.execute) }),
   });

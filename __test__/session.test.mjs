@@ -179,6 +179,15 @@ for (const [fault, files, reason] of [
   });
 }
 
+test("it also works when a file of the user's imports it", async (world) => {
+  world.write(world.folder, {
+    "mine.ts": `export { default } from ${JSON.stringify(join(ROOT, "extension/index.ts"))};`,
+  });
+  const pi = await world.pi(await world.project("alpha"), { extensions: [join(world.folder, "mine.ts")] });
+  assert.ok((await pi.prompt()).guidance);
+  assert.deepEqual(pi.notices, []);
+});
+
 test("pi -p answers and exits", async (world) => {
   const { model, args } = await world.model();
   model.steps = [explore("alphaCart"), ({ results }) => results[0].match(/hello from \w+/)[0]];

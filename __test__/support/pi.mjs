@@ -8,7 +8,7 @@ import { explore } from "./model.mjs";
 import { PI } from "./programs.mjs";
 
 const RUN_IS_OVER = PI.version.startsWith("0.") ? "agent_end" : "agent_settled";
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 export class Pi {
   events = [];

@@ -23,6 +23,17 @@ export function countStarts(world) {
 export function installFixture(world) {
   const log = join(world.folder, "fixture.log");
   world.env.FIXTURE_FOLDER = world.folder;
-  installScript(world, `trap '' TERM HUP INT\nnode '${join(FIXTURES, "server.mjs")}' "$@" <&0 &\nexec <&- >&-\nwait`);
+  installScript(
+    world,
+    `trap '' TERM HUP INT\nexec 3<&0\nnode '${join(FIXTURES, "server.mjs")}' "$@" <&3 &\nexec <&- 3<&- >&-\nwait`,
+  );
   return (entry) => linesOf(log).filter((line) => line === entry).length;
+}
+
+/** The real codegraph. Gives the tools that have been called through a spawned server. */
+export function countCalls(world) {
+  const log = join(world.folder, "requests");
+  const copy = `while IFS= read -r line; do printf '%s\\n' "$line" >> '${log}'; printf '%s\\n' "$line"; done`;
+  installScript(world, `${copy} | '${codegraphScript(world.version)}' "$@"`);
+  return () => linesOf(log).flatMap((line) => JSON.parse(line).params?.name ?? []);
 }

@@ -1,0 +1,92 @@
+// No process outlives pi, however pi ends.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { explore } from "./support/model.mjs";
+import { until } from "./support/processes.mjs";
+import { ROOT } from "./support/programs.mjs";
+import { installFixture } from "./support/servers.mjs";
+import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
+import { FIXTURES, test } from "./support/world.mjs";
+
+const extensions = [ROOT, join(FIXTURES, "driver.ts")];
+
+/** Each way to end, with the exit code or signal that pi has without us. */
+const ENDINGS = {
+  quit: [(pi) => pi.quit(), 0],
+  SIGTERM: [(pi) => pi.child.kill("SIGTERM"), 143],
+  SIGHUP: [(pi) => pi.child.kill("SIGHUP"), 129],
+  SIGINT: [(pi) => pi.child.kill("SIGINT"), "SIGINT"],
+  SIGKILL: [(pi) => pi.child.kill("SIGKILL"), "SIGKILL"],
+  "SIGKILL of pi's group": [(pi) => process.kill(-pi.pid, "SIGKILL"), "SIGKILL"],
+  "an uncaught exception": [(pi) => pi.write({ type: "prompt", message: "/do-throw" }), 1],
+  "a native crash": [(pi) => pi.write({ type: "prompt", message: "/do-crash" }), "SIGABRT"],
+};
+
+const SERVERS = {
+  "a stubborn server": {
+    limit: 1500,
+    prepare: installFixture,
+    isUp: (world) => until("the server's helper", () => world.family.matching(/^sleep 600/).length === 1),
+  },
+  "codegraph, attached": {
+    limit: 5000,
+    prepare: () => {},
+    isUp: (world) =>
+      until("the move", () => world.family.matching(/mcp-tether/).length === 0 && world.daemons().length),
+  },
+  "codegraph, spawned": {
+    limit: 5000,
+    prepare: (world) => world.settings({ attach: false }),
+    isUp: (world) => assert.ok(world.family.matching(/mcp-tether/).length > 0 && world.daemons().length > 0),
+  },
+};
+
+for (const [server, { limit, prepare, isUp }] of Object.entries(SERVERS)) {
+  for (const [ending, [end, expected]] of Object.entries(ENDINGS)) {
+    test(`nothing is left of ${server} after ${ending}`, async (world) => {
+      prepare(world);
+      const pi = await world.pi(await world.project("alpha"), { extensions });
+      pi.mayComplain = ending === "an uncaught exception";
+      assert.equal((await pi.ask("alphaCart")).isError, false);
+      await isUp(world);
+      end(pi);
+      const [code, signal] = await pi.exited;
+      assert.equal(code ?? signal, expected);
+      await world.family.gone(limit);
+    });
+  }
+
+  test(`nothing is left of ${server} after the terminal closes`, NEEDS_TMUX, async (world) => {
+    prepare(world);
+    const terminal = await Terminal.open(world, await world.project("alpha"));
+    await terminal.prompt("Go on", explore("alphaCart"), "All done");
+    await terminal.shows(/All done/);
+    await isUp(world);
+    const pid = Number(terminal.tmux("display-message", "-p", "#{pane_pid}"));
+    terminal.tmux("kill-server");
+    await world.family.gone(30_000, (process) => process.pid === pid);
+    await world.family.gone(limit);
+  });
+}
+
+test("pi's exit does not wait for the server to stop", async (world) => {
+  installFixture(world);
+  const pi = await world.pi(await world.project("alpha"));
+  await pi.ask("alphaCart");
+  // While the tether and its guard are suspended, the grace cannot end.
+  const tethers = world.family.matching(/mcp-tether/);
+  for (const { pid } of tethers) process.kill(pid, "SIGSTOP");
+  assert.deepEqual(await pi.quit(), [0, null]);
+  assert.equal(world.family.matching(/server\.mjs/).length, 1);
+  for (const { pid } of tethers) process.kill(pid, "SIGCONT");
+  await world.family.gone();
+});
+
+test("a spawned server stops as soon as its session ends, while pi runs on", async (world) => {
+  installFixture(world);
+  const pi = await world.pi(await world.project("alpha"));
+  await pi.ask("alphaCart");
+  await pi.send("new_session");
+  await world.family.gone(5000, ({ pid }) => pid !== pi.pid);
+  assert.equal((await pi.ask("alphaCart")).text, "answered");
+});

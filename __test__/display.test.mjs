@@ -1,0 +1,74 @@
+// What a person sees, in a real terminal.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { explore } from "./support/model.mjs";
+import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
+import { FIXTURES, sourceOf, test } from "./support/world.mjs";
+
+test("a result is two lines when collapsed, and highlighted source when expanded", NEEDS_TMUX, async (world) => {
+  const terminal = await Terminal.open(world, await world.project("alpha"));
+  await terminal.shows(/codegraph: ready/);
+  await terminal.prompt("Go on", explore("alphaCart total"), "All done");
+  const collapsed = await terminal.shows(/All done/);
+  assert.match(collapsed, /codegraph alphaCart total *\n +[\d.]+ KB · [\d.]+ s · 1 file: alpha\.ts *\n *\n/);
+  assert.doesNotMatch(collapsed, /hello from alpha/);
+
+  terminal.press("C-o");
+  await terminal.shows(/5 +const greeting = "hello from alpha";/);
+  const line = terminal.screen("-e").match(/.*hello from alpha.*/)[0];
+  const colourOf = (word) =>
+    line
+      .slice(0, line.indexOf(word))
+      .match(/38;[\d;]+m/g)
+      .at(-1);
+  assert.notEqual(colourOf("const"), colourOf('"hello'));
+});
+
+test("it holds at 40 columns with Chinese text, and no control sequence gets through", NEEDS_TMUX, async (world) => {
+  const source = `export function greet() {\n\treturn "${"你好世界".repeat(12)}\x1b]0;TITLE\x07\x1b[41mRED\u009b2J";\n}\n`;
+  const root = await world.project("中文", { "源码/\x1b[45m问候.ts": source });
+  const terminal = await Terminal.open(world, root, { columns: 40, rows: 90 });
+  await terminal.prompt("Go on", explore(`greet ${"怎么打招呼".repeat(6)}\x1b[46m`), "All done");
+  assert.match(await terminal.shows(/All done/), /codegraph greet 怎么打招呼.*… *\n.* KB · .*1 file: ␛\[45m问/);
+  terminal.press("C-o");
+  assert.match((await terminal.shows(/RED/)).replace(/\s/g, ""), /(你好世界){12}␛\]0;TITLE␇␛\[41mRED�2J/);
+  for (const sequence of ["\x1b]0;TITLE", "\x1b[41m", "\x1b[45m", "\x1b[46m", "\u009b"]) {
+    assert.ok(!terminal.bytes.includes(sequence), JSON.stringify(sequence));
+  }
+});
+
+test(
+  "/codegraph completes its arguments, and the footer is empty until there is an index",
+  NEEDS_TMUX,
+  async (world) => {
+    const terminal = await Terminal.open(world, world.write(world.mkdir("alpha"), sourceOf("alpha")));
+    await terminal.prompt("/codegraph status");
+    await terminal.shows(/not ready/);
+    await terminal.type("/codegraph d");
+    await terminal.shows(/doctor +Check everything/);
+    terminal.press("BSpace");
+    terminal.press("i");
+    assert.doesNotMatch(await terminal.shows(/init +Build the index in the background/), /codegraph: /);
+    terminal.press("Tab");
+    await terminal.shows(/^\/codegraph init *\n─+\n(?!.*Build the index)/m);
+    terminal.press("Enter");
+    await terminal.shows(/Indexed .*codegraph: ready/s);
+  },
+);
+
+test(
+  "a stored result of format 1 is shown with its warning, and its repeats are left out",
+  NEEDS_TMUX,
+  async (world) => {
+    const root = await world.project("alpha");
+    world.write(world.folder, {
+      "old.jsonl": readFileSync(join(FIXTURES, "format-1.jsonl"), "utf8").replaceAll("$ROOT", root),
+    });
+    const terminal = await Terminal.open(world, root, { args: ["--session", join(world.folder, "old.jsonl")] });
+    await terminal.shows(/codegraph alphaCart total *\n +⚠ index behind · 0\.4 KB · 5\.1 s · 1 file: alpha\.ts/);
+    await terminal.prompt("Go on", explore("alphaCart total"), "All done");
+    await terminal.shows(/All done/);
+    assert.match(terminal.model.requests.at(-1).results[1], /^\[lines 1-9 of src\/alpha\.ts/m);
+  },
+);

@@ -1,0 +1,123 @@
+// No fault outlives one call. The server here is a fixture, since codegraph cannot be made to do these things.
+import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { explore } from "./support/model.mjs";
+import { until } from "./support/processes.mjs";
+import { installFixture } from "./support/servers.mjs";
+import { test } from "./support/world.mjs";
+
+async function withFixture(world, settings = {}) {
+  const logged = installFixture(world);
+  world.settings(settings);
+  const pi = await world.pi(await world.project("alpha"));
+  const works = async () => assert.equal((await pi.ask("fine")).text, "answered");
+  return { pi, logged, works };
+}
+
+const peakMegabytes = (pid) => readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s+(\d+)/)[1] / 1024;
+
+for (const fault of [
+  "non-JSON lines",
+  "unknown and null ids",
+  "a request from the server",
+  "invalid UTF-8",
+  "a flood on stderr",
+]) {
+  test(`a call is answered despite ${fault}`, async (world) => {
+    const { pi, logged, works } = await withFixture(world);
+    assert.match((await pi.ask(fault)).text, /^answered\uFFFD?$/);
+    await works();
+    assert.equal(logged("start"), 1);
+  });
+}
+
+test("a reply past the limit is refused without being held, and the server is kept", async (world) => {
+  const { pi, logged, works } = await withFixture(world);
+  await works();
+  const before = process.platform === "linux" && peakMegabytes(pi.pid);
+  const { text, isError } = await pi.ask("too large");
+  assert.deepEqual([isError, text], [true, "codegraph's reply is over the limit of 16 MiB. Ask a narrower question."]);
+  if (before) assert.ok(peakMegabytes(pi.pid) - before < 60, "the 64 MiB reply was held");
+  await works();
+  assert.equal(logged("start"), 1);
+});
+
+test("a server that never answers costs one call, and is replaced", async (world) => {
+  const { pi, logged, works } = await withFixture(world, { callTimeoutSeconds: 2 });
+  assert.match((await pi.ask("hang")).text, /did not answer within 2 s/);
+  await works();
+  assert.deepEqual([logged("hang"), logged("start")], [1, 2]);
+});
+
+test("a suspended server costs one call, and is stopped", async (world) => {
+  const { pi, works } = await withFixture(world, { callTimeoutSeconds: 2 });
+  await works();
+  const [server] = world.family.matching(/server\.mjs/);
+  process.kill(server.pid, "SIGSTOP");
+  assert.match((await pi.ask("fine")).text, /did not answer/);
+  await works();
+  await world.family.gone(5000, ({ pid }) => pid === server.pid);
+});
+
+for (const [victim, find] of [
+  ["server", (world) => world.family.matching(/server\.mjs/)],
+  ["tether", (world) => world.tethers()],
+]) {
+  test(`a ${victim} that dies between calls is replaced unnoticed, and what it left is stopped`, async (world) => {
+    const { works } = await withFixture(world);
+    await works();
+    const before = world.others().map(({ pid }) => pid);
+    process.kill(find(world)[0].pid, "SIGKILL");
+    await works();
+    await world.family.gone(5000, ({ pid }) => before.includes(pid));
+  });
+}
+
+test("a server that dies during a read-only call is asked once more", async (world) => {
+  const { pi, logged } = await withFixture(world);
+  assert.equal((await pi.ask("die once")).text, "answered");
+  assert.equal(logged("die once"), 2);
+});
+
+for (const fault of ["die", "close stdout"]) {
+  test(`a call that always makes the server ${fault} is tried twice, and the next one works`, async (world) => {
+    const { pi, logged, works } = await withFixture(world);
+    assert.match((await pi.ask(fault)).text, /stopped before it answered/);
+    assert.equal(logged(fault), 2);
+    await works();
+  });
+}
+
+test("a tool from the second page of the list works, and is not repeated unless it is read-only", async (world) => {
+  const { pi, logged, works } = await withFixture(world);
+  await works();
+  const { text, tools } = await pi.prompt({ name: "codegraph_mutate", args: { query: "die once" } });
+  assert.deepEqual(tools, ["codegraph_explore", "codegraph_mutate"]);
+  assert.match(text, /stopped before it answered/);
+  assert.equal(logged("die once"), 1);
+});
+
+test("a server that cannot start is quoted, not retried in a storm, and loses its guidance until it works", async (world) => {
+  world.write(world.folder, { "cannot-start": "" });
+  const { pi, logged, works } = await withFixture(world);
+  const began = Date.now();
+  const { results } = await pi.prompt(...Array(6).fill(Array(5).fill(explore("fine"))));
+  assert.equal(results.length, 30);
+  for (const { text, isError } of results) assert.ok(isError && text.includes("␛[31mthe disk is on fire"), text);
+  // The pauses are 1 s, 2 s, 4 s and so on.
+  assert.ok(logged("start") <= 1 + Math.log2(1 + (Date.now() - began) / 1000));
+  assert.equal((await pi.prompt()).guidance, undefined);
+  assert.equal(pi.footers.at(-1), "codegraph: failed");
+  assert.match(await pi.command("status"), /not ready: codegraph did not start.*on fire.*\/codegraph restart/s);
+
+  rmSync(join(world.folder, "cannot-start"));
+  await until("the guidance is back", async () => (await pi.prompt()).guidance);
+  await works();
+});
+
+test("an answer past pi's output limit is cut at the end, with the whole of it in a file", async (world) => {
+  const { text } = await (await withFixture(world)).pi.ask("long");
+  const [, file] = text.match(/^line 1\n.*\nline 2000\n\n\[Showing the first 2000 of 3000 lines .* is in (.*)\]$/s);
+  assert.match(readFileSync(file, "utf8"), /^line 1\n.*\nline 3000$/s);
+});

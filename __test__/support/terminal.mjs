@@ -1,0 +1,62 @@
+// Real pi's TUI in a real terminal: a tmux server of the test's own.
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { until } from "./processes.mjs";
+import { PI, ROOT } from "./programs.mjs";
+
+const found = spawnSync("sh", ["-c", "command -v tmux"], { encoding: "utf8" }).stdout?.trim();
+/** Test options. In CI a missing tmux is a failure. */
+export const NEEDS_TMUX = { skip: !found && !process.env.CI && "tmux is not installed" };
+
+export class Terminal {
+  static async open(world, cwd, { columns = 100, rows = 60, args = [] } = {}) {
+    const terminal = new Terminal();
+    const scripted = await world.model();
+    Object.assign(terminal, { world, model: scripted.model, log: join(world.folder, "terminal.log") });
+    world.write(world.agentDir, { "settings.json": JSON.stringify({ quietStartup: true, theme: "dark" }) });
+    world.write(world.home, { ".tmux.conf": "set -g extended-keys on\nset -g status off\n" });
+    const pi = [process.execPath, PI.script, ...scripted.args, "-e", ROOT, ...args];
+    terminal.tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd, ...pi);
+    terminal.tmux("pipe-pane", `cat > '${terminal.log}'`);
+    await terminal.shows(/scripted/);
+    return terminal;
+  }
+
+  tmux(...words) {
+    const env = { ...this.world.env, LANG: "C.UTF-8", COLORTERM: "truecolor" };
+    return execFileSync(found, ["-u", "-S", join(this.world.folder, "tmux"), ...words], { env, encoding: "utf8" });
+  }
+
+  screen(...flags) {
+    return this.tmux("capture-pane", "-p", ...flags);
+  }
+
+  /** Every byte that pi has written to the terminal. */
+  get bytes() {
+    return readFileSync(this.log, "utf8");
+  }
+
+  shows(pattern) {
+    return until(
+      () => `${pattern} on the screen:\n${this.screen()}`,
+      () => this.screen().match(pattern)?.input,
+      30_000,
+    );
+  }
+
+  press(key) {
+    this.tmux("send-keys", key);
+  }
+
+  async type(text) {
+    this.tmux("send-keys", "-l", text);
+    await this.shows(text);
+  }
+
+  async prompt(text, ...steps) {
+    this.model.steps = steps;
+    await this.type(text);
+    this.press("Enter");
+  }
+}

@@ -1,0 +1,48 @@
+// Real pi and real codegraph answer one question about a scratch copy of a folder. Only the model is scripted.
+import { cpSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { explore } from "../__test__/support/model.mjs";
+import { PI, ROOT } from "../__test__/support/programs.mjs";
+import { World } from "../__test__/support/world.mjs";
+
+const NOT_COPIED = new Set(["node_modules", "target", ".git", ".codegraph"]);
+const [folder, ...words] = process.argv.slice(2);
+// npm runs scripts in the package's folder, and keeps the user's in INIT_CWD.
+const source = folder ? resolve(process.env.INIT_CWD ?? ".", folder) : join(ROOT, "src");
+const question = words.join(" ") || (folder ? "where does the program start" : "how does Backoff space out attempts");
+if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
+  console.error(`There is no folder ${source}.\nUsage: npm run demo -- [FOLDER [QUESTION]]`);
+  process.exit(2);
+}
+
+const say = (text) => console.log(text.replace(/[^\P{Cc}\n\t]/gu, ""));
+const world = new World();
+process.on("SIGINT", () => world.end().finally(() => process.exit(130)));
+try {
+  const project = world.mkdir("project");
+  say(`Indexing a scratch copy of ${source}…`);
+  cpSync(source, project, { recursive: true, filter: (path) => path === source || !NOT_COPIED.has(basename(path)) });
+  await world.codegraph(project, "init");
+
+  const pi = await world.pi(project);
+  const { tools } = await pi.prompt();
+  say(`pi ${PI.version} offers the model: ${tools.join(", ")}. Processes beside pi so far: ${world.others().length}.`);
+  say(`\nQuestion: ${question}\n`);
+  const { text, isError, details } = await pi.prompt(explore(question));
+  if (isError) throw new Error(text);
+  say(`${text}\n\nAnswered: ${details.summary}`);
+
+  say("Quitting pi…");
+  await pi.quit();
+  await world.family.gone(5000);
+  say(
+    process.platform === "win32"
+      ? "Processes cannot be counted on Windows."
+      : `Processes left: ${world.family.list().length}.`,
+  );
+} catch (error) {
+  say(`The demo failed: ${error.message}`);
+  process.exitCode = 1;
+} finally {
+  await world.end();
+}

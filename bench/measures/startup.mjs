@@ -9,7 +9,7 @@ const contenders = [EMPTY, ...INTEGRATIONS];
 export const startup = {
   contenders,
   projects: ["small"],
-  rounds: 32,
+  rounds: 60,
   async run(stage, rounds) {
     // Otherwise built-in MCP would leave a daemon starting during the next contender's turn.
     await stage.holdDaemon();

@@ -72,20 +72,20 @@ impl Scope {
         self.projects.iter().map(name).collect()
     }
 
-    /// The project that a call is for.
-    pub fn pick(&self, typed: Option<&str>, environment: &Environment, budget: Duration) -> Result<Project> {
-        let Some(typed) = typed else {
-            return self.single().filter(|project| project.index.exists()).cloned().ok_or_else(|| match self
-                .projects
-                .len()
-            {
-                0 | 1 => Error::NoProject(format!(
-                    "{} has no CodeGraph index. Use other tools; the user can run /codegraph init.",
-                    shown(&self.folder)
-                )),
-                _ => self.listing("This folder holds several projects"),
-            });
-        };
+    /// The project of a call that names none.
+    pub fn default_project(&self) -> Result<Project> {
+        match self.projects.as_slice() {
+            [project] if project.index.exists() => Ok(project.clone()),
+            [] | [_] => Err(Error::NoProject(format!(
+                "{} has no CodeGraph index. Use other tools; the user can run /codegraph init.",
+                shown(&self.folder)
+            ))),
+            _ => Err(self.listing("This folder holds several projects")),
+        }
+    }
+
+    /// The project at a path. An error lists this scope's projects.
+    pub fn project_at(&self, typed: &str, environment: &Environment, budget: Duration) -> Result<Project> {
         // A path that does not exist is refused: walking up from it would answer from some other project.
         let path = self.resolve(typed, environment);
         let path = path.ok_or_else(|| self.listing(&format!("There is no {}", one_line(typed))))?;

@@ -83,12 +83,18 @@ impl Session {
     }
 
     async fn pick(self: &Arc<Self>, path: Option<Value>) -> Result<Project> {
-        let (session, scope) = (self.clone(), self.scope());
+        let (session, mut scope) = (self.clone(), self.scope());
         match path {
             Some(Value::String(path)) if !path.trim().is_empty() => {
-                blocking(move || scope.pick(Some(&path), &session.environment, SEARCH)).await
+                // So that an error also lists the projects that earlier calls have named.
+                for index in self.state.locked().leases.values().map(|lease| lease.target.index.clone()) {
+                    if scope.projects.iter().all(|project| project.index != index) {
+                        scope.projects.push(Project { index, worktree: None });
+                    }
+                }
+                blocking(move || scope.project_at(&path, &session.environment, SEARCH)).await
             }
-            None | Some(Value::Null | Value::String(_)) => scope.pick(None, &self.environment, SEARCH),
+            None | Some(Value::Null | Value::String(_)) => scope.default_project(),
             Some(other) => Err(Error::NoProject(format!("projectPath must be one path, not {other}."))),
         }
     }

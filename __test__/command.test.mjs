@@ -76,6 +76,8 @@ test("a cancelled init leaves nothing", async (world) => {
 
 test("an init dies with pi, what it left is no index, and the next init clears that away", async (world) => {
   const { pi, root } = await halfwayThroughInit(world);
+  // The kernel itself hangs up on a suspended orphan, so see that it is the tether's to stop.
+  assert.equal(world.tethers().length, 1);
   pi.child.kill("SIGKILL");
   await world.family.gone(5000);
   assert.equal(JSON.parse(await world.codegraph(root, "status", "--json")).initialized, false);

@@ -82,7 +82,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
         #[test]
         fn quoted_words_come_back_whole(words in prop::collection::vec("[a-z &|中\\\\]{1,12}", 1..5)) {
-            let script = format!("goto x || title y & \"{}\" %*\r\n", words.join("\" \""));
+            let script = format!("goto x || title \"y\" & \"{}\" %*\r\n", words.join("\" \""));
             prop_assert_eq!(forwarded_to(&script).unwrap(), words);
         }
     }

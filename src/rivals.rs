@@ -62,3 +62,19 @@ fn read(file: &Path) -> Value {
     let bytes = file.is_file().then(|| fs::read(file).ok()).flatten();
     bytes.and_then(|bytes| parse_json(&bytes).ok()).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Scratch;
+
+    #[test]
+    fn an_installed_rival_is_named_and_we_are_not() {
+        let scratch = Scratch::new();
+        let packages =
+            r#"["npm:pi-codegraph-native", "../codegraph-checkout", { "source": "npm:pi-codegraph-fix" }]"#;
+        scratch.write("settings.json", format!(r#"{{ "packages": {packages} }}"#));
+        let advice = find(&[], &scratch.path, &scratch.path);
+        assert!(advice.len() == 1 && advice[0].contains("`pi remove npm:pi-codegraph-fix`"), "{advice:?}");
+    }
+}

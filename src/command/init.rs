@@ -142,3 +142,20 @@ impl Draft {
         place(DATABASE)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+        #[test]
+        fn progress_is_read_whatever_the_file_is_called(percent in 0..=100u8, file in "\\PC{0,20}|Phase: x \\(7%\\)") {
+            let mut phase = String::new();
+            prop_assert_eq!(step("[0.2s] Phase: parsing", &mut phase), Some("parsing".into()));
+            let line = format!("[2.3s]   8/86 ({percent}%) — {file}");
+            prop_assert_eq!(step(&line, &mut phase), Some(format!("parsing {percent}%")));
+        }
+    }
+}

@@ -43,7 +43,11 @@ pub struct Link {
 }
 
 pub enum Via {
-    Attached { pid: u32, version: String },
+    #[cfg_attr(windows, expect(dead_code))]
+    Attached {
+        pid: u32,
+        version: String,
+    },
     Spawned(Server),
 }
 

@@ -73,12 +73,10 @@ test("pi's exit does not wait for the server to stop", async (world) => {
   installFixture(world);
   const pi = await world.pi(await world.project("alpha"));
   await pi.ask("alphaCart");
-  // While the tether and its guard are suspended, the grace cannot end.
-  const tethers = world.family.matching(/mcp-tether/);
-  for (const { pid } of tethers) process.kill(pid, "SIGSTOP");
-  assert.deepEqual(await pi.quit(), [0, null]);
-  assert.equal(world.family.matching(/server\.mjs/).length, 1);
-  for (const { pid } of tethers) process.kill(pid, "SIGCONT");
+  // A suspended tether cannot finish. The kernel resumes it only when pi's exit orphans its group.
+  process.kill(world.tethers()[0].pid, "SIGSTOP");
+  pi.quit();
+  await until("pi exits", () => pi.child.exitCode === 0);
   await world.family.gone();
 });
 

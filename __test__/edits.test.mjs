@@ -34,10 +34,13 @@ function holdLock(world, root) {
 }
 
 test("a file from the write tool, with the wait shown", async (world) => {
-  const { pi } = await warmPi(world, SLOW_WATCHER);
-  const run = await pi.prompt(write("src/fresh.ts", code("freshOne")), explore("freshOne"));
-  assertFresh(run, "freshOne");
-  assert.match(run.waits[0], /^Waiting for the index to take in src\/fresh\.ts…$/);
+  const { pi, root } = await warmPi(world, SLOW_WATCHER);
+  // Held until the wait is seen, so that there is something to wait for on any machine.
+  const release = holdLock(world, root);
+  const run = pi.prompt(write("src/fresh.ts", code("freshOne")), explore("freshOne"));
+  await pi.event((event) => event.partialResult?.content[0].text === "Waiting for the index to take in src/fresh.ts…");
+  release();
+  assertFresh(await run, "freshOne");
 });
 
 test("a change from the edit tool", async (world) => {

@@ -52,6 +52,14 @@ for (const version of ["0.9.9", "1.1.0", "1.4.1", "1.6.1"]) {
   });
 }
 
+test("codegraph 1.1.0 answers a first call that reaches its daemon together with the hello", {
+  version: "1.1.0",
+}, async (world) => {
+  world.settings({ attach: false, callTimeoutSeconds: 15 });
+  const NODE_OPTIONS = `--require ${JSON.stringify(join(FIXTURES, "slow-reader.cjs"))}`;
+  await answers(await world.pi(await world.project("alpha"), { env: { NODE_OPTIONS } }));
+});
+
 test("calls in flight during the move are each answered once", async (world) => {
   const pi = await world.pi(await world.project("alpha"));
   const batch = (round) => [0, 1, 2].map((call) => explore(`nothing_${round}_${call}`));

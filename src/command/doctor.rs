@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::cli::{self, Status};
 use super::status::{connection, size_and_freshness};
 use crate::catalog::EXPLORE;
-use crate::launcher::{Launcher, prepare_sidecar};
+use crate::launcher::{Launcher, prepare_sidecar, version_numbers};
 use crate::leaks;
 use crate::notices::Notice;
 use crate::project::{Holder, Index, Lock};
@@ -74,8 +74,7 @@ async fn executable(session: &Session) -> Finding {
     let path = shown(&launcher.identity.executable);
     let version = cli::version(&launcher, &session.scope().folder).await;
     let version = version.map_err(|error| format!("{path} does not run. {UPGRADE} It said: {error}"))?;
-    let numbers: Vec<u32> = version.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
-    match numbers.as_slice() >= OLDEST_TESTED.as_slice() {
+    match version_numbers(&version).as_slice() >= OLDEST_TESTED.as_slice() {
         true => Ok(format!("{version}, at {path}")),
         false => Err(format!("{path} is too old, or not codegraph: its version is \"{version}\". {UPGRADE}")),
     }

@@ -90,6 +90,11 @@ impl Launcher {
     }
 }
 
+/// `1.6.1-beta` as `[1, 6, 1]`.
+pub fn version_numbers(version: &str) -> Vec<u32> {
+    version.split(['.', '-']).map_while(|part| part.parse().ok()).collect()
+}
+
 fn on_path(name: &Path, environment: &Environment) -> Option<PathBuf> {
     which::which_in(name, Some(environment.search_path()), "/").ok()
 }

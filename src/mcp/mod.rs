@@ -55,12 +55,17 @@ struct Content {
 }
 
 impl Peer {
-    pub async fn initialize(&self) -> Result<()> {
+    /// Gives the server's version, if it has one.
+    pub async fn initialize(&self) -> Result<Option<String>> {
         let client = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
         let params = json!({ "protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": client });
-        self.request::<serde::de::IgnoredAny>("initialize", params).await?;
+        let reply: Value = self.request("initialize", params).await?;
         self.notify("notifications/initialized", json!({}));
-        Ok(())
+        Ok(reply["serverInfo"]["version"].as_str().map(String::from))
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        self.request::<serde::de::IgnoredAny>("ping", json!({})).await.map(drop)
     }
 
     pub async fn list_tools(&self) -> Result<Vec<Tool>> {

@@ -14,7 +14,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::time::timeout;
 
-use super::{Doubt, Link, Target, Via};
+use super::{Doubt, Link, Target, Via, until_heard};
 use crate::catalog::short_hash;
 use crate::mcp::Peer;
 
@@ -22,8 +22,6 @@ const PROTOCOL: u32 = 1;
 const HELLO_BYTES: u64 = 4096;
 /// A healthy daemon needs a millisecond, or as long as the query that it is busy with.
 const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(3);
-/// codegraph 1.1.0 loses whatever arrives together with our hello.
-const RESEND_AFTER: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -76,14 +74,8 @@ async fn greet(stream: UnixStream, path: &Path, target: &Target) -> Result<Link,
     let ours = json!({ "codegraph_client": 1, "pid": process::id(), "hostPid": process::id() });
     output.write_all(format!("{ours}\n").as_bytes()).await.map_err(|_| Doubt::NoDaemon)?;
     let peer = Peer::new(input, output);
-    let mut patience = RESEND_AFTER;
-    loop {
-        match timeout(patience, peer.initialize()).await {
-            Ok(Ok(())) => break,
-            Ok(Err(_)) if peer.is_closed() => return Err(Doubt::NoDaemon),
-            Ok(Err(_)) => return Err(Doubt::Unfamiliar),
-            Err(_) => patience *= 4,
-        }
+    if until_heard(|| peer.initialize()).await.is_err() {
+        return Err(if peer.is_closed() { Doubt::NoDaemon } else { Doubt::Unfamiliar });
     }
     Ok(Link::new(peer, Via::Attached { pid: hello.pid, version: hello.codegraph }, &target.index))
 }

@@ -26,6 +26,8 @@ const HANDOVER_WAIT: Duration = Duration::from_secs(2);
 const DAEMON_WAIT: Duration = Duration::from_secs(10);
 /// Looking for the socket is two `stat` calls.
 const DAEMON_POLL: Duration = Duration::from_millis(25);
+/// Well over a round trip to an idle daemon.
+const RESEND_AFTER: Duration = Duration::from_millis(50);
 
 /// Everything needed to reach one project's server.
 #[derive(Clone)]
@@ -146,6 +148,18 @@ impl Link {
         self.peer.close();
         if let Some(server) = self.server() {
             server.process.stop();
+        }
+    }
+}
+
+/// Repeats a harmless request until one is answered: the daemon of codegraph 1.1.0 loses whatever
+/// arrives together with a client's hello.
+async fn until_heard<Reply: Future>(mut request: impl FnMut() -> Reply) -> Reply::Output {
+    let mut patience = RESEND_AFTER;
+    loop {
+        match timeout(patience, request()).await {
+            Ok(reply) => return reply,
+            Err(_) => patience *= 2,
         }
     }
 }

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bstr::ByteSlice;
 use tokio::time::timeout;
 
-use super::{Link, START_DEADLINE, Target, Via};
+use super::{Link, START_DEADLINE, Target, Via, until_heard};
 use crate::catalog;
 use crate::error::{Error, Result};
+use crate::launcher::version_numbers;
 use crate::mcp::{Peer, Tool};
 use crate::process::Process;
 use crate::project::{Holder, Index, Lock};
@@ -18,6 +19,8 @@ use crate::project::{Holder, Index, Lock};
 const DEGRADED: &str = "serving this session in-process";
 /// What it says when it also cannot keep the index in sync.
 const UNSYNCED: &str = "without auto-sync";
+/// The oldest version that is known not to lose a first call.
+const RELAYS_SAFELY: [u32; 3] = [1, 4, 1];
 
 pub struct Server {
     pub process: Process,
@@ -49,7 +52,11 @@ pub async fn start(target: &Target, daemon: Option<Holder>) -> Result<(Link, Vec
         .map_err(|error| failure(format!("the sidecar cannot be run ({error})")))?;
     let peer = Peer::new(stdout, stdin);
     let handshake = async {
-        peer.initialize().await?;
+        let version = peer.initialize().await?;
+        // It relays our first call right behind its own hello, so see that the daemon is listening.
+        if version.is_some_and(|version| version_numbers(&version).as_slice() < RELAYS_SAFELY.as_slice()) {
+            let _ = until_heard(|| peer.ping()).await;
+        }
         peer.list_tools().await.map(catalog::declarable)
     };
     let reason = match timeout(START_DEADLINE, handshake).await {

@@ -103,7 +103,7 @@ describe("sweep, with real codegraph", UNIX, () => {
       assert.deepEqual(await sweep(scene), NO_LEAKS);
       const leaked = await orphan(scene, host.pid);
       assert.match((await sweep(scene, ["--kill"])).stdout, new RegExp(`^stopped: pid ${leaked}, .*\n$`));
-      assert.deepEqual(scene.family.matching(/codegraph/), []);
+      assert.deepEqual(scene.family.matching(/--mcp|@colbymchenry/), []);
     });
   }
 
@@ -113,7 +113,7 @@ describe("sweep, with real codegraph", UNIX, () => {
     const leaked = await orphan(scene, scene.family.list().find(({ ppid }) => ppid === reaper.pid).pid);
     assert.equal(scene.family.list().find(({ pid }) => pid === leaked).ppid, reaper.pid);
     assert.match((await sweep(scene, ["--kill"])).stdout, new RegExp(`^stopped: pid ${leaked}, `));
-    assert.deepEqual(scene.family.matching(/codegraph/), []);
+    assert.deepEqual(scene.family.matching(/--mcp|@colbymchenry/), []);
   });
 
   test("a host that is PID 1 is a host, seen from inside its container or outside", CONTAINERS, async (t) => {

@@ -1,11 +1,17 @@
-// Generated from src/lib.rs by `npm run types`.
+// Generated from src/ by `npm run types`.
+
+/** @deprecated */
+export type Provided = ForeignTool
+
+/** @deprecated */
+export type Sent = SentAnswer
 
 /** One pi session. Callbacks must not throw. */
 export declare class Session {
   /** `onChange` is called when `tools`, `footer` or `takeNotices` may have something new. */
   constructor(host: Host, onChange: () => void)
   /** Finds the project of `cwd` and the executable. No server starts unless the settings say so. */
-  refresh(cwd: string, provided: Array<Provided>, occasion: 'session' | 'prompt' | 'command'): Promise<void>
+  refresh(cwd: string, foreignTools: Array<ForeignTool>, occasion: Occasion): Promise<void>
   /** The tools that the model should have now. */
   tools(): Array<Tool>
   /** Text for the system prompt, exactly when we are ready. */
@@ -20,17 +26,26 @@ export declare class Session {
   /** Ends the call of that `id` at once. */
   cancel(id: string): void
   /** For each answer of one request, in order: its text with pointers for repeated source, or null. */
-  omitRepeats(answers: Array<Sent>): Promise<Array<string | null>>
+  omitRepeats(answers: Array<SentAnswer>): Promise<Array<string | null>>
+  /** Keeps a text that is too long to send whole for some days, and gives its file. */
+  saveAnswer(text: string): Promise<string>
   /** Runs `/codegraph <line>`. */
   command(line: string, activeTools: Array<string>, confirm: (question: string, detail: string) => Promise<boolean>): Promise<Notice>
-  /** Cancels the session's calls and gives up its clients. It does not wait for anything to stop. */
+  /** Cancels the session's calls and gives up its connections. It does not wait for anything to stop. */
   close(isQuitting: boolean): void
 }
 
 export interface Answer {
   text: string
   /** To be stored with the result. */
-  details: { format: 1, root: string, summary: string, warning?: string }
+  details: AnswerDetails
+}
+
+export interface AnswerDetails {
+  format: 1
+  root: string
+  summary: string
+  warning?: string
 }
 
 /** Prose or, with a `file`, consecutive lines of source. */
@@ -52,6 +67,12 @@ export interface Completion {
 /** The subcommands of `/codegraph` that begin with `prefix`. */
 export declare function completions(prefix: string): Array<Completion>
 
+/** A tool or command that is not ours. */
+export interface ForeignTool {
+  name: string
+  source: string
+}
+
 export interface Host {
   /** pi's agent folder, which holds the settings and the catalog of tools. */
   agentDir: string
@@ -68,17 +89,14 @@ export interface Notice {
   isWarning: boolean
 }
 
+/** Why a session looks at the disk again. */
+export type Occasion = 'session' | 'prompt' | 'command'
+
 /** `text` on one line, with no control characters. */
 export declare function oneLine(text: string): string
 
-/** A tool or command that is not ours. */
-export interface Provided {
-  name: string
-  source: string
-}
-
 /** An answer that is about to be sent to the model. */
-export interface Sent {
+export interface SentAnswer {
   root: string
   text: string
 }

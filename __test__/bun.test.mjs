@@ -5,13 +5,13 @@ import { PI } from "./support/programs.mjs";
 import { test } from "./support/world.mjs";
 
 const bun = spawnSync("bun", ["--print", "process.execPath"], { encoding: "utf8" });
-const skip = bun.error?.code === "ENOENT" && "bun is not on PATH";
+const lacks = () => bun.error?.code === "ENOENT" && "bun";
 
 for (const [ending, end] of [
   ["quits", (pi) => pi.quit()],
   ["is killed", (pi) => pi.child.kill("SIGKILL")],
 ]) {
-  test(`under Bun, pi answers a question and leaves nothing running when it ${ending}`, { skip }, async (world) => {
+  test(`under Bun, pi answers a question and leaves nothing running when it ${ending}`, { lacks }, async (world) => {
     // Attached, there would be no server of ours to leave behind.
     world.settings({ attach: false });
     const pi = await world.pi(await world.project("alpha"), { runtime: [bun.stdout.trim(), PI.script] });
@@ -21,6 +21,6 @@ for (const [ending, end] of [
     assert.deepEqual(pi.notices, []);
     assert.equal(world.tethers().length, 1);
     await end(pi);
-    await world.family.gone(10_000);
+    await world.family.gone();
   });
 }

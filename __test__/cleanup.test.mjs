@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { ROOT } from "./support/programs.mjs";
-import { installFixture } from "./support/servers.mjs";
+import { FIXTURES, ROOT } from "./support/programs.mjs";
+import { FIXTURE_HELPER, installFixture } from "./support/servers.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
-import { FIXTURES, test } from "./support/world.mjs";
+import { test } from "./support/world.mjs";
 
 const extensions = [ROOT, join(FIXTURES, "driver.ts")];
 
@@ -24,24 +24,21 @@ const ENDINGS = {
 
 const SERVERS = {
   "a stubborn server": {
-    limit: 1500,
     prepare: installFixture,
-    isUp: (world) => until("the server's helper", () => world.family.matching(/^sleep 600/).length === 1),
+    isUp: (world) => until("the server's helper", () => world.family.matching(FIXTURE_HELPER).length === 1),
   },
   "codegraph, attached": {
-    limit: 5000,
     prepare: () => {},
     isUp: (world) =>
       until("the move", () => world.family.matching(/mcp-tether/).length === 0 && world.daemons().length),
   },
   "codegraph, spawned": {
-    limit: 5000,
     prepare: (world) => world.settings({ attach: false }),
     isUp: (world) => assert.ok(world.family.matching(/mcp-tether/).length > 0 && world.daemons().length > 0),
   },
 };
 
-for (const [server, { limit, prepare, isUp }] of Object.entries(SERVERS)) {
+for (const [server, { prepare, isUp }] of Object.entries(SERVERS)) {
   for (const [ending, [end, expected]] of Object.entries(ENDINGS)) {
     test(`nothing is left of ${server} after ${ending}`, async (world) => {
       prepare(world);
@@ -52,7 +49,7 @@ for (const [server, { limit, prepare, isUp }] of Object.entries(SERVERS)) {
       end(pi);
       const [code, signal] = await pi.exited;
       assert.equal(code ?? signal, expected);
-      await world.family.gone(limit);
+      await world.family.gone();
     });
   }
 
@@ -64,8 +61,8 @@ for (const [server, { limit, prepare, isUp }] of Object.entries(SERVERS)) {
     await isUp(world);
     const pid = Number(terminal.tmux("display-message", "-p", "#{pane_pid}"));
     terminal.tmux("kill-server");
-    await world.family.gone(30_000, (process) => process.pid === pid);
-    await world.family.gone(limit);
+    await world.family.gone((process) => process.pid === pid);
+    await world.family.gone();
   });
 }
 
@@ -85,6 +82,6 @@ test("a spawned server stops as soon as its session ends, while pi runs on", asy
   const pi = await world.pi(await world.project("alpha"));
   await pi.ask("alphaCart");
   await pi.send("new_session");
-  await world.family.gone(5000, ({ pid }) => pid !== pi.pid);
+  await world.family.gone(({ pid }) => pid !== pi.pid);
   assert.equal((await pi.ask("alphaCart")).text, "answered");
 });

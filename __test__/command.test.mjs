@@ -5,9 +5,9 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "./support/processes.mjs";
-import { codegraphScript, PI, ROOT } from "./support/programs.mjs";
+import { codegraphScript, FIXTURES, PI, ROOT } from "./support/programs.mjs";
 import { countStarts } from "./support/servers.mjs";
-import { FIXTURES, sourceOf, test } from "./support/world.mjs";
+import { sourceOf, test } from "./support/world.mjs";
 
 const unindexed = (world) => world.write(world.mkdir("alpha"), sourceOf("alpha"));
 
@@ -79,7 +79,7 @@ test("an init dies with pi, what it left is no index, and the next init clears t
   // The kernel itself hangs up on a suspended orphan, so see that it is the tether's to stop.
   assert.equal(world.tethers().length, 1);
   pi.child.kill("SIGKILL");
-  await world.family.gone(5000);
+  await world.family.gone();
   assert.equal(JSON.parse(await world.codegraph(root, "status", "--json")).initialized, false);
   const next = await world.pi(root);
   assert.deepEqual((await next.prompt()).tools, []);
@@ -109,7 +109,7 @@ test("restart makes a new connection", async (world) => {
   await pi.ask("alphaCart");
   const [before] = world.tethers();
   assert.match(await pi.command("restart"), /^Restarted .*: through a server/);
-  await world.family.gone(5000, ({ pid }) => pid === before.pid);
+  await world.family.gone(({ pid }) => pid === before.pid);
   assert.equal(world.tethers().length, 1);
   assert.match((await pi.ask("alphaCart total")).text, /hello from alpha/);
 });
@@ -143,7 +143,7 @@ for (const order of ["before", "after"]) {
 }
 
 test("codegraph in pi's own MCP configuration is pointed out", {
-  skip: PI.version < "1" && "this pi has no MCP",
+  appliesIf: PI.version >= "1",
 }, async (world) => {
   const mcpServers = { graph: { command: "codegraph", args: ["serve", "--mcp"], exposure: "direct" } };
   world.write(world.agentDir, { "mcp.json": JSON.stringify({ mcpServers }) });
@@ -182,5 +182,5 @@ test("clean shows a leaked server, and stops it only on confirmation", async (wo
     assert.equal(await outcome, confirmed ? "Stopped 1 server." : "Nothing was stopped.");
     if (!confirmed) assert.match(await pi.command("doctor"), /✗ Leaks .*\/codegraph clean/);
   }
-  await world.family.gone(5000, ({ pid }) => leaked.includes(pid));
+  await world.family.gone(({ pid }) => leaked.includes(pid));
 });

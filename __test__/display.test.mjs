@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
+import { FIXTURES } from "./support/programs.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
-import { FIXTURES, sourceOf, test } from "./support/world.mjs";
+import { sourceOf, test } from "./support/world.mjs";
 
 test("a result is two lines when collapsed, and highlighted source when expanded", NEEDS_TMUX, async (world) => {
   const terminal = await Terminal.open(world, await world.project("alpha"));

@@ -68,6 +68,16 @@ test("a file in a new folder, which codegraph's notes leave out", async (world) 
   assertFresh(await pi.prompt(write("lib/deep/new.ts", code("deepOne")), explore("deepOne")), "deepOne");
 });
 
+test("a file in a new folder, written long after the prompt", async (world) => {
+  const { pi } = await warmPi(world);
+  const asked = Date.now();
+  const lateWrite = async () => {
+    await until("the prompt is no longer recent", () => Date.now() - asked > 4000);
+    return write("lib/deep/new.ts", code("deepOne"));
+  };
+  assertFresh(await pi.prompt(lateWrite, explore("deepOne")), "deepOne");
+});
+
 for (const [what, command, path] of [
   ["file", "mv src/round.ts src/rounding.ts", "src/rounding.ts"],
   ["folder", "mv src lib", "lib/round.ts"],

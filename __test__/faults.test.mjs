@@ -1,10 +1,11 @@
 // No fault outlives one call. The server here is a fixture, since codegraph cannot be made to do these things.
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { installFixture } from "./support/servers.mjs";
+import { ROOT } from "./support/programs.mjs";
+import { FIXTURE_SERVER, installFixture } from "./support/servers.mjs";
 import { test } from "./support/world.mjs";
 
 async function withFixture(world, settings = {}) {
@@ -44,24 +45,24 @@ test("a reply past the limit is refused without being held, and the server is ke
 });
 
 test("a server that never answers costs one call, and is replaced", async (world) => {
-  const { pi, logged, works } = await withFixture(world, { callTimeoutSeconds: 2 });
-  assert.match((await pi.ask("hang")).text, /did not answer within 2 s/);
+  const { pi, logged, works } = await withFixture(world, { callTimeoutSeconds: 6 });
+  assert.match((await pi.ask("hang")).text, /did not answer within 6 s/);
   await works();
   assert.deepEqual([logged("hang"), logged("start")], [1, 2]);
 });
 
 test("a suspended server costs one call, and is stopped", async (world) => {
-  const { pi, works } = await withFixture(world, { callTimeoutSeconds: 2 });
+  const { pi, works } = await withFixture(world, { callTimeoutSeconds: 6 });
   await works();
-  const [server] = world.family.matching(/server\.mjs/);
+  const [server] = world.family.matching(FIXTURE_SERVER);
   process.kill(server.pid, "SIGSTOP");
   assert.match((await pi.ask("fine")).text, /did not answer/);
   await works();
-  await world.family.gone(5000, ({ pid }) => pid === server.pid);
+  await world.family.gone(({ pid }) => pid === server.pid);
 });
 
 for (const [victim, find] of [
-  ["server", (world) => world.family.matching(/server\.mjs/)],
+  ["server", (world) => world.family.matching(FIXTURE_SERVER)],
   ["tether", (world) => world.tethers()],
 ]) {
   test(`a ${victim} that dies between calls is replaced unnoticed, and what it left is stopped`, async (world) => {
@@ -70,7 +71,7 @@ for (const [victim, find] of [
     const before = world.others().map(({ pid }) => pid);
     process.kill(find(world)[0].pid, "SIGKILL");
     await works();
-    await world.family.gone(5000, ({ pid }) => before.includes(pid));
+    await world.family.gone(({ pid }) => before.includes(pid));
   });
 }
 
@@ -120,4 +121,38 @@ test("an answer past pi's output limit is cut at the end, with the whole of it i
   const { text } = await (await withFixture(world)).pi.ask("long");
   const [, file] = text.match(/^line 1\n.*\nline 2000\n\n\[Showing the first 2000 of 3000 lines .* is in (.*)\]$/s);
   assert.match(readFileSync(file, "utf8"), /^line 1\n.*\nline 3000$/s);
+});
+
+test("old saved answers and catalogs are removed, and recent ones stay", async (world) => {
+  const folder = join(world.agentDir, "cache/pi-codegraph-native");
+  const ages = { "old.json": 31, "recent.json": 29, "answers/old.md": 8, "answers/recent.md": 6 };
+  for (const [name, days] of Object.entries(ages)) {
+    const used = new Date(Date.now() - days * 86_400_000);
+    utimesSync(join(world.write(folder, { [name]: "" }), name), used, used);
+  }
+  await (await withFixture(world)).works();
+  const left = Object.keys(ages).filter((name) => existsSync(join(folder, name)));
+  assert.deepEqual(left, ["recent.json", "answers/recent.md"]);
+});
+
+test("a call has one deadline, however often its server dies and starts again", async (world) => {
+  const { pi, logged } = await withFixture(world, { callTimeoutSeconds: 8 });
+  // Each of the two tries is within the limit. Together they are not.
+  assert.match((await pi.ask("die or answer after 5 s")).text, /did not answer within 8 s/);
+  assert.ok(logged("die or answer after 5 s") > 0);
+});
+
+test("an error while we update pi is told once as our bug, and pi carries on", async (world) => {
+  world.write(world.folder, {
+    "broken.ts": `import extension from ${JSON.stringify(join(ROOT, "extension/index.ts"))};
+      export default (pi) => extension({ ...pi, getActiveTools() {
+        if (new Error().stack.includes("offer")) throw new Error("no\\x1b tools");
+        return pi.getActiveTools();
+      } });`,
+  });
+  const pi = await world.pi(await world.project("alpha"), { extensions: [join(world.folder, "broken.ts")] });
+  assert.match((await pi.ask("alphaCart total")).text, /hello from alpha/);
+  assert.deepEqual(pi.notices, [
+    "pi-codegraph-native has hit a bug of its own: no  tools. It carries on. Please report this.",
+  ]);
 });

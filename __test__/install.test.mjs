@@ -95,16 +95,12 @@ test("the tarball holds only what runs, with its run bits and no install script"
   for (const file of ["npm/mcp-tether", SIDECAR]) fs.accessSync(join(folder, file), fs.constants.X_OK);
 });
 
-test(
-  "a sidecar that lost its run bit is repaired",
-  { skip: IS_WINDOWS && "Windows has no run bit" },
-  async (world, t) => {
-    const sidecar = join(await installTarball(world, t), SIDECAR);
-    fs.chmodSync(sidecar, 0o644);
-    await assertAnswers(world);
-    fs.accessSync(sidecar, fs.constants.X_OK);
-  },
-);
+test("a sidecar that lost its run bit is repaired", { appliesIf: !IS_WINDOWS }, async (world, t) => {
+  const sidecar = join(await installTarball(world, t), SIDECAR);
+  fs.chmodSync(sidecar, 0o644);
+  await assertAnswers(world);
+  fs.accessSync(sidecar, fs.constants.X_OK);
+});
 
 test("installed from a git URL, the package builds itself and pi answers a question", async (world, t) => {
   await piInstall(world, await serveRepository(world, t), {

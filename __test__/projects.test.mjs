@@ -93,7 +93,7 @@ test("tools and guidance follow an index that comes and goes", async (world) => 
   for (let round = 0; round < 2; round++) {
     const { tools, guidance } = await pi.prompt();
     assert.deepEqual([tools, guidance], [[], undefined]);
-    await world.family.gone(10_000, ({ pid }) => pid !== pi.pid);
+    await world.family.gone(({ pid }) => pid !== pi.pid);
 
     await world.project("alpha");
     const ready = await pi.ask("alphaCart total");

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { BUILT, codegraphScript, PI, ROOT } from "./support/programs.mjs";
+import { BUILT, codegraphScript, FIXTURES, PI, ROOT } from "./support/programs.mjs";
 import { countStarts } from "./support/servers.mjs";
-import { FIXTURES, test } from "./support/world.mjs";
+import { test } from "./support/world.mjs";
 
 for (const version of ["1.6.1", "0.9.9"]) {
   test(`the tool is there on turn one, and nothing runs before its first call (${version})`, {
@@ -195,5 +195,5 @@ test("pi -p answers and exits", async (world) => {
   const running = promisify(execFile)(process.execPath, [PI.script, ...args, "-e", ROOT, "-p", "Go on."], options);
   running.child.stdin.end();
   assert.deepEqual({ ...(await running) }, { stdout: "hello from alpha\n", stderr: "" });
-  await world.family.gone(5000);
+  await world.family.gone();
 });

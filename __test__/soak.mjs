@@ -8,14 +8,14 @@ import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import { explore } from "./support/model.mjs";
 import { Family } from "./support/processes.mjs";
-import { PI, ROOT } from "./support/programs.mjs";
+import { FIXTURES, PI, ROOT } from "./support/programs.mjs";
 import { installFixture } from "./support/servers.mjs";
-import { FIXTURES, test } from "./support/world.mjs";
+import { test } from "./support/world.mjs";
 
 const SEED = process.env.SOAK_SEED ?? "1";
 const random = (index) => createHash("sha256").update(`${SEED}:${index}`).digest().readUInt32BE() / 2 ** 32;
 
-async function killAtRandom(world, t, { kills, query, limit }) {
+async function killAtRandom(world, t, { kills, query }) {
   const cwd = await world.project("alpha");
   async function host() {
     const family = new Family();
@@ -39,7 +39,7 @@ async function killAtRandom(world, t, { kills, query, limit }) {
   await first.lines.next();
   const span = 1.5 * (performance.now() - began);
   await first.kill();
-  await first.family.gone(limit);
+  await first.family.gone();
 
   const [checks, moments] = [[], { "before the spawn": 0, "during the start": 0, "mid-call": 0 }];
   for (let index = 0; index < kills; index++) {
@@ -49,7 +49,7 @@ async function killAtRandom(world, t, { kills, query, limit }) {
     if (moment >= 1) await delay(moment);
     const wasAnswered = await kill();
     moments[wasAnswered ? "mid-call" : family.list().length > 0 ? "during the start" : "before the spawn"]++;
-    checks.push(family.gone(limit));
+    checks.push(family.gone());
     if (checks.length >= (query === "hang" ? 10 : 1)) await Promise.all(checks.splice(0));
   }
   await Promise.all(checks);
@@ -59,11 +59,11 @@ async function killAtRandom(world, t, { kills, query, limit }) {
 
 test("500 hosts of a stubborn server, killed at random moments, leave no process", async (world, t) => {
   installFixture(world);
-  await killAtRandom(world, t, { kills: 500, query: "hang", limit: 5000 });
+  await killAtRandom(world, t, { kills: 500, query: "hang" });
 });
 
 test("30 hosts of real codegraph, killed at random moments, leave no process", async (world, t) => {
-  await killAtRandom(world, t, { kills: 30, query: "alphaCart", limit: 10_000 });
+  await killAtRandom(world, t, { kills: 30, query: "alphaCart" });
 });
 
 test("1,000 session switches and 10,000 calls leave pi flat", async (world, t) => {

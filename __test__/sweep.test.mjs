@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, test } from "node:test";
-import { AS_PID_1, CONTAINERS, HOST, LINUX, NODE, Scene, SERVER, UNIX, under } from "./fixtures/tether/harness.mjs";
+import { AS_PID_1, CONTAINERS, LINUX, NODE, PARENT, SERVER, UNIX, under } from "./support/commands.mjs";
 import { codegraphScript, TETHER } from "./support/programs.mjs";
+import { describe, test } from "./support/world.mjs";
 
 const NO_LEAKS = { code: 0, stdout: "No leaked codegraph servers.\n", stderr: "" };
 /** With its own watch on the host turned off, real codegraph leaks as a wedged one does. */
@@ -13,21 +13,8 @@ const codegraph = (version) => [NODE, codegraphScript(version), "serve", "--mcp"
 const pids = (members) => members.map(({ pid }) => pid).sort();
 
 /** Always limited to the test's own folder: other servers on this machine are none of its business. */
-const sweep = (scene, flags = [], folder = ".") =>
-  scene.run([TETHER, "sweep", ...flags, "--under", join(scene.folder, folder)]);
-
-function project(scene, name = "project") {
-  const folder = join(scene.folder, name);
-  mkdirSync(folder);
-  return folder;
-}
-
-async function indexedProject(scene) {
-  const cwd = project(scene);
-  writeFileSync(join(cwd, "greet.js"), "export function greetWorld() {}\n");
-  assert.equal((await scene.run([NODE, codegraphScript(), "init", "-y"], { cwd })).code, 0);
-  return cwd;
-}
+const sweep = (world, flags = [], folder = ".") =>
+  world.run([TETHER, "sweep", ...flags, "--under", join(world.folder, folder)]);
 
 let lastId = 0;
 
@@ -37,8 +24,8 @@ async function ask(host, method, params) {
   return JSON.parse((await host.prints(new RegExp(`^.*"id":${id}\\b.*\n`, "m")))[0]).result;
 }
 
-async function connect(scene, command, options) {
-  const host = scene.host(command, { ...options, env: { ...LEAKY, ...options.env } });
+async function connect(world, command, options) {
+  const host = world.host(command, { ...options, env: { ...LEAKY, ...options.env } });
   await ask(host, "initialize", { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "test" } });
   return host;
 }
@@ -49,42 +36,41 @@ async function explore(host) {
 }
 
 /** A server with a helper that looks like codegraph, and that only SIGKILL stops. */
-async function stubborn(scene, { before = [], after = [], ...options } = {}) {
-  const script = join(scene.folder, "codegraph");
+async function stubborn(world, { before = [], after = [], ...options } = {}) {
+  const script = join(world.folder, "codegraph");
   rmSync(script, { force: true });
   symlinkSync(SERVER, script);
-  const host = scene.host([...before, NODE, script, "serve", "--mcp", "--stubborn", "--helper", ...after], options);
+  const host = world.host([...before, NODE, script, "serve", "--mcp", "--stubborn", "--helper", ...after], options);
   await host.prints(/ready/);
   return host;
 }
 
 /** Kills the host and returns the pid of the child that it leaves, other than the sibling on its stdin. */
-async function orphan(scene, hostPid) {
-  const child = scene.family.list().find(({ ppid, command }) => ppid === hostPid && command.includes("--mcp"));
+async function orphan(world, hostPid) {
+  const child = world.family.list().find(({ ppid, command }) => ppid === hostPid && command.includes("--mcp"));
   process.kill(hostPid, "SIGKILL");
-  await scene.family.gone(undefined, ({ pid, ppid }) => pid === hostPid || ppid === hostPid);
+  await world.family.gone(({ pid, ppid }) => pid === hostPid || ppid === hostPid);
   return child.pid;
 }
 
 describe("sweep, with real codegraph", UNIX, () => {
-  test("stops a leaked server, and neither the daemon that it started nor a server with a host", async (t) => {
-    const scene = new Scene(t);
-    const cwd = await indexedProject(scene);
-    const first = await connect(scene, codegraph(), { cwd });
+  test("stops a leaked server, and neither the daemon that it started nor a server with a host", async (world) => {
+    const cwd = await world.project("project", { "greet.js": "export function greetWorld() {}\n" });
+    const first = await connect(world, codegraph(), { cwd });
     await explore(first);
-    const second = await connect(scene, codegraph(), { cwd });
+    const second = await connect(world, codegraph(), { cwd });
     await explore(second);
     const daemon = JSON.parse(readFileSync(join(cwd, ".codegraph/daemon.pid"), "utf8")).pid;
-    assert.deepEqual(await sweep(scene, ["--kill"]), NO_LEAKS);
+    assert.deepEqual(await sweep(world, ["--kill"]), NO_LEAKS);
 
-    const leaked = await orphan(scene, first.pid);
-    const lasting = () => scene.family.matching(/codegraph|^sleep|host\.mjs/);
+    const leaked = await orphan(world, first.pid);
+    const lasting = () => world.family.matching(/codegraph|^sleep|parent\.mjs/);
     const before = lasting();
-    const { stdout } = await sweep(scene);
+    const { stdout } = await sweep(world);
     assert.match(stdout, new RegExp(`^pid ${leaked}, ${cwd}, running for \\d+ (s|min), \\d\\d+ MB\nAdd --kill .*\n$`));
     assert.deepEqual(pids(lasting()), pids(before));
 
-    const killed = await sweep(scene, ["--kill"]);
+    const killed = await sweep(world, ["--kill"]);
     assert.equal(killed.code, 0);
     assert.match(killed.stdout, new RegExp(`^stopped: pid ${leaked}, .*\n$`));
     const spared = before.filter(({ pgid, command }) => pgid !== first.pid || command.startsWith("sleep"));
@@ -92,69 +78,67 @@ describe("sweep, with real codegraph", UNIX, () => {
     assert.ok(pids(spared).includes(daemon));
 
     // The daemon is now an orphan itself.
-    assert.deepEqual(await sweep(scene, ["--kill"]), NO_LEAKS);
+    assert.deepEqual(await sweep(world, ["--kill"]), NO_LEAKS);
     await explore(second);
   });
 
   for (const version of ["0.9.9", "1.1.0", "1.4.1"]) {
-    test(`finds a leak of ${version}`, async (t) => {
-      const scene = new Scene(t);
-      const host = await connect(scene, codegraph(version), { cwd: project(scene) });
-      assert.deepEqual(await sweep(scene), NO_LEAKS);
-      const leaked = await orphan(scene, host.pid);
-      assert.match((await sweep(scene, ["--kill"])).stdout, new RegExp(`^stopped: pid ${leaked}, .*\n$`));
-      assert.deepEqual(scene.family.matching(/--mcp|@colbymchenry/), []);
+    test(`finds a leak of ${version}`, async (world) => {
+      const host = await connect(world, codegraph(version), { cwd: world.mkdir("project") });
+      assert.deepEqual(await sweep(world), NO_LEAKS);
+      const leaked = await orphan(world, host.pid);
+      assert.match((await sweep(world, ["--kill"])).stdout, new RegExp(`^stopped: pid ${leaked}, .*\n$`));
+      assert.deepEqual(world.family.matching(/--mcp|@colbymchenry/), []);
     });
   }
 
-  test("a server that a subreaper adopted is leaked", LINUX, async (t) => {
-    const scene = new Scene(t);
-    const reaper = await connect(scene, codegraph(), { cwd: project(scene), prefix: under("subreaper") });
-    const leaked = await orphan(scene, scene.family.list().find(({ ppid }) => ppid === reaper.pid).pid);
-    assert.equal(scene.family.list().find(({ pid }) => pid === leaked).ppid, reaper.pid);
-    assert.match((await sweep(scene, ["--kill"])).stdout, new RegExp(`^stopped: pid ${leaked}, `));
-    assert.deepEqual(scene.family.matching(/--mcp|@colbymchenry/), []);
+  test("a server that a subreaper adopted is leaked", LINUX, async (world) => {
+    const reaper = await connect(world, codegraph(), { cwd: world.mkdir("project"), prefix: under("subreaper") });
+    const leaked = await orphan(world, world.family.list().find(({ ppid }) => ppid === reaper.pid).pid);
+    assert.equal(world.family.list().find(({ pid }) => pid === leaked).ppid, reaper.pid);
+    assert.match((await sweep(world, ["--kill"])).stdout, new RegExp(`^stopped: pid ${leaked}, `));
+    assert.deepEqual(world.family.matching(/--mcp|@colbymchenry/), []);
   });
 
-  test("a host that is PID 1 is a host, seen from inside its container or outside", CONTAINERS, async (t) => {
-    const scene = new Scene(t);
-    await connect(scene, codegraph(), { cwd: project(scene), prefix: AS_PID_1 });
-    const [host] = scene.family.list().filter(({ command }) => command === `${NODE} ${HOST}`);
+  test("a host that is PID 1 is a host, seen from inside its container or outside", CONTAINERS, async (world) => {
+    await connect(world, codegraph(), { cwd: world.mkdir("project"), prefix: AS_PID_1 });
+    const [host] = world.family.list().filter(({ command }) => command === `${NODE} ${PARENT}`);
     const inside = ["nsenter", `--target=${host.pid}`, "--user", "--pid", "--mount", "--preserve-credentials"];
-    assert.deepEqual(await scene.run([...inside, TETHER, "sweep", "--kill", "--under", scene.folder]), NO_LEAKS);
-    assert.deepEqual(await sweep(scene, ["--kill"]), NO_LEAKS);
+    assert.deepEqual(await world.run([...inside, TETHER, "sweep", "--kill", "--under", world.folder]), NO_LEAKS);
+    assert.deepEqual(await sweep(world, ["--kill"]), NO_LEAKS);
   });
 
-  test("a host's pid inside a container is not looked up outside it", CONTAINERS, async (t) => {
-    const scene = new Scene(t);
-    const unused = scene.start(["true"]);
+  test("a host's pid inside a container is not looked up outside it", CONTAINERS, async (world) => {
+    const unused = world.start(["true"]);
     await unused.ended();
     const script = `echo ${unused.pid - 1} > /proc/sys/kernel/ns_last_pid; "$@"; exit`;
-    await connect(scene, codegraph(), { cwd: project(scene), prefix: [...AS_PID_1, "sh", "-c", script, "init"] });
-    assert.deepEqual(await sweep(scene, ["--kill"]), NO_LEAKS);
+    await connect(world, codegraph(), {
+      cwd: world.mkdir("project"),
+      prefix: [...AS_PID_1, "sh", "-c", script, "init"],
+    });
+    assert.deepEqual(await sweep(world, ["--kill"]), NO_LEAKS);
   });
 });
 
 describe("sweep", UNIX, () => {
-  test("kills a server that ignores SIGTERM, with its shell and its helper, and only under --under", async (t) => {
-    const scene = new Scene(t);
-    const [near, far] = [project(scene, "app"), project(scene, "app-2")];
-    const outside = await orphan(scene, (await stubborn(scene, { cwd: near, after: ["--path", far] })).pid);
-    const spared = pids(scene.family.matching(/--stubborn/));
+  test("kills a server that ignores SIGTERM, with its shell and its helper, and only under --under", async (world) => {
+    const [near, far] = [world.mkdir("app"), world.mkdir("app-2")];
+    const outside = await orphan(world, (await stubborn(world, { cwd: near, after: ["--path", far] })).pid);
+    const spared = pids(world.family.matching(/--stubborn/));
     // The redirection keeps most shells from replacing themselves with the server.
-    const line = `${NODE} ${scene.folder}/codegraph serve --mcp --stubborn --helper 2>/dev/null`;
-    const host = scene.host(["sh", "-c", line], { cwd: near });
+    const line = `${NODE} ${world.folder}/codegraph serve --mcp --stubborn --helper 2>/dev/null`;
+    const host = world.host(["sh", "-c", line], { cwd: near });
     await host.prints(/ready/);
-    const inside = await orphan(scene, host.pid);
+    const inside = await orphan(world, host.pid);
 
-    symlinkSync(near, join(scene.folder, "link"));
+    symlinkSync(near, join(world.folder, "link"));
     assert.match(
-      (await sweep(scene, ["--kill"], "link")).stdout,
+      (await sweep(world, ["--kill"], "link")).stdout,
       new RegExp(`^stopped: pid ${inside}, ${near}, .*\n$`),
     );
-    assert.deepEqual(pids(scene.family.matching(/--stubborn/)), spared);
+    assert.deepEqual(pids(world.family.matching(/--stubborn/)), spared);
     assert.match(host.stdout, /SIGTERM/);
-    assert.match((await sweep(scene)).stdout, new RegExp(`^pid ${outside}, ${far}, `));
+    assert.match((await sweep(world)).stdout, new RegExp(`^pid ${outside}, ${far}, `));
   });
 
   for (const [what, options] of [
@@ -162,31 +146,28 @@ describe("sweep", UNIX, () => {
     ["may be in use by the script that started it", { before: ["sh", "-c", '"$@"; exit', "wrapper"] }],
     ["was meant to outlive its host", { before: [TETHER, "--poll-ms", "0", "--"] }],
   ]) {
-    test(`lists a server that ${what}, and does not kill it`, async (t) => {
-      const scene = new Scene(t);
-      await orphan(scene, (await stubborn(scene, options)).pid);
-      const before = pids(scene.family.list());
-      const { code, stdout } = await sweep(scene, ["--kill"]);
+    test(`lists a server that ${what}, and does not kill it`, async (world) => {
+      await orphan(world, (await stubborn(world, options)).pid);
+      const before = pids(world.family.list());
+      const { code, stdout } = await sweep(world, ["--kill"]);
       assert.equal(code, 0);
       assert.match(stdout, /^left running: pid \d+, .* \(doubtful: .*\)\n$/);
-      assert.deepEqual(pids(scene.family.list()), before);
+      assert.deepEqual(pids(world.family.list()), before);
     });
   }
 
-  test("a tethered server has a live host", async (t) => {
-    const scene = new Scene(t);
-    await stubborn(scene, { before: [TETHER, "--"] });
-    assert.deepEqual(await sweep(scene, ["--kill"]), NO_LEAKS);
+  test("a tethered server has a live host", async (world) => {
+    await stubborn(world, { before: [TETHER, "--"] });
+    assert.deepEqual(await sweep(world, ["--kill"]), NO_LEAKS);
   });
 
-  test("a project's name cannot reach the terminal as a control sequence", async (t) => {
-    const scene = new Scene(t);
-    await orphan(scene, (await stubborn(scene, { cwd: project(scene, "a\x1b[2J\nb") })).pid);
-    assert.match((await sweep(scene)).stdout, /^pid \d+, .*\/a\\u\{1b\}\[2J\\nb, /);
+  test("a project's name cannot reach the terminal as a control sequence", async (world) => {
+    await orphan(world, (await stubborn(world, { cwd: world.mkdir("a\x1b[2J\nb") })).pid);
+    assert.match((await sweep(world)).stdout, /^pid \d+, .*\/a\\u\{1b\}\[2J\\nb, /);
   });
 
-  test("refuses a folder that does not exist", async (t) => {
-    const { code, stderr } = await sweep(new Scene(t), [], "missing");
+  test("refuses a folder that does not exist", async (world) => {
+    const { code, stderr } = await sweep(world, [], "missing");
     assert.equal(code, 125);
     assert.match(stderr, /--under takes a folder that exists/);
   });

@@ -7,8 +7,9 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
+import { FIXTURES } from "./support/programs.mjs";
 import { countStarts } from "./support/servers.mjs";
-import { FIXTURES, sourceOf, test } from "./support/world.mjs";
+import { sourceOf, test } from "./support/world.mjs";
 
 async function answers(pi) {
   const { text } = await pi.ask("alphaCart total");
@@ -108,7 +109,7 @@ test("sessions in one process share a client, and one's shutdown leaves the othe
   await ask(1);
   assert.equal(starts().length, 1);
   await act("quit", 1);
-  await world.family.gone(10_000, ({ pid }) => pid !== host.pid);
+  await world.family.gone(({ pid }) => pid !== host.pid);
 });
 
 test("a daemon that is killed during a call is replaced, and the call is answered", async (world) => {
@@ -146,7 +147,7 @@ test("a server left degraded by a dead daemon is replaced", async (world) => {
   const [[daemon], [tether]] = [world.daemons(), world.tethers()];
   process.kill(daemon.pid, "SIGKILL");
   await until("a new daemon", async () => (await answers(pi)) && world.daemons().length === 1);
-  await world.family.gone(5000, ({ pid }) => pid === tether.pid);
+  await world.family.gone(({ pid }) => pid === tether.pid);
 });
 
 test("with CODEGRAPH_NO_DAEMON the spawned server stays", async (world) => {

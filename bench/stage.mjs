@@ -1,13 +1,12 @@
 // One project in a scratch home, on which the contenders take turns.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { Model } from "../__test__/support/model.mjs";
 import { Pi } from "../__test__/support/pi.mjs";
 import { until } from "../__test__/support/processes.mjs";
 import { PI } from "../__test__/support/programs.mjs";
+import { installFixture } from "../__test__/support/servers.mjs";
 import { World } from "../__test__/support/world.mjs";
 import { assertRealSource } from "./answers.mjs";
 import { BareClient } from "./bare.mjs";
@@ -17,13 +16,6 @@ import { copyProject } from "./projects.mjs";
 const DAEMON_IDLE_TIMEOUT_MS = 2000;
 /** A new daemon has started its query workers by then. */
 export const DAEMON_WORKERS_UP_MS = 2500;
-
-function installStubborn(world) {
-  const [server, wrapper] = [join(import.meta.dirname, "probes/stubborn.mjs"), join(world.folder, "wrapper")];
-  // The last line keeps the shell from replacing itself with the server.
-  writeFileSync(wrapper, `#!/bin/sh\ntrap '' TERM HUP INT\nnode '${server}'\nexit\n`, { mode: 0o755 });
-  world.install(wrapper);
-}
 
 export class Stage {
   /** In place of a project's name: a server that ignores EOF and signals stands in for codegraph. */
@@ -55,7 +47,7 @@ export class Stage {
     if (this.root) return;
     if (this.#name === Stage.STUBBORN) {
       this.root = await this.world.project("alpha");
-      installStubborn(this.world);
+      installFixture(this.world);
     } else {
       this.project = await copyProject(this.#name, this.world);
       this.root = this.project.root;

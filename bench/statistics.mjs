@@ -31,6 +31,9 @@ export const number = (value, digits = 0) =>
     signDisplay: "negative",
   });
 
+/** The median, for a table with no room for its spread. */
+export const ms = (values) => `${number(median(values))} ms`;
+
 function withRange(values, [low, high], unit, digits) {
   const range = low === high ? "" : ` (${number(low, digits)} to ${number(high, digits)})`;
   return `${number(median(values), digits)}${unit}${range}`;

@@ -1,7 +1,3 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type * as Exports from "../index.js";
 
 export type Addon = typeof Exports;
@@ -13,12 +9,12 @@ export interface Native {
 /** pi evaluates this module again for each session, so what must happen once is kept here. */
 interface ProcessState {
   native?: Native | Error;
-  hasReportedFailure?: boolean;
+  told?: Set<string>;
 }
 const STATE = Symbol.for("pi-codegraph-native");
 const holder = globalThis as { [STATE]?: Record<string, ProcessState> };
 
-const PACKAGE_ROOT: string = join(fileURLToPath(import.meta.url), "../..");
+const PACKAGE_ROOT: string = import.meta.dirname.replace(/[\\/][^\\/]*$/, "");
 
 function state(): ProcessState {
   holder[STATE] ??= {};
@@ -33,29 +29,31 @@ export function loadNative(): Native | Error {
   return known.native;
 }
 
-/** True only the first time. */
-export function shouldReportFailure(): boolean {
+/** True only the first time that this process asks about `text`. */
+export function isNews(text: string): boolean {
   const known = state();
-  const isFirst = !known.hasReportedFailure;
-  known.hasReportedFailure = true;
-  return isFirst;
+  known.told ??= new Set();
+  return !known.told.has(text) && Boolean(known.told.add(text));
+}
+
+export function reasonOf(error: unknown): string {
+  return String((error as Error)?.message ?? error).replace(/\p{Cc}+/gu, " ");
 }
 
 function load(): Native | Error {
   const platform = `${process.platform}-${process.arch}`;
-  const folders = [platform, `${platform}-musl`].map((name) => join(PACKAGE_ROOT, "npm", name));
-  let reason: string | undefined;
-  for (const folder of folders.filter((path) => existsSync(join(path, "addon.node")))) {
-    try {
-      const addon: Addon = createRequire(import.meta.url)(join(folder, "addon.node"));
-      process.on("exit", addon.closeAll);
-      return { addon, tether: join(folder, process.platform === "win32" ? "mcp-tether.exe" : "mcp-tether") };
-    } catch (error) {
-      reason ??= `its addon does not load (${(error as Error).message.replace(/\p{Cc}+/gu, " ")})`;
-    }
+  const folder = `${PACKAGE_ROOT}/npm/${platform}`;
+  try {
+    const module = { exports: {} as Addon };
+    process.dlopen(module, `${folder}/addon.node`);
+    process.on("exit", module.exports.closeAll);
+    return { addon: module.exports, tether: `${folder}/mcp-tether${process.platform === "win32" ? ".exe" : ""}` };
+  } catch (error) {
+    const isBuilt: boolean = require("node:fs").existsSync(`${folder}/addon.node`);
+    const reason = isBuilt ? `its addon does not load (${reasonOf(error)})` : `it has no build for ${platform}`;
+    return new Error(
+      `pi-codegraph-native is off: ${reason}. ` +
+        `Reinstall it, or with Rust installed run \`npm run build\` in ${PACKAGE_ROOT}. Then restart pi.`,
+    );
   }
-  return new Error(
-    `pi-codegraph-native is off: ${reason ?? `it has no build for ${platform}`}. ` +
-      `Reinstall it, or with Rust installed run \`npm run build\` in ${PACKAGE_ROOT}. Then restart pi.`,
-  );
 }

@@ -1,15 +1,16 @@
+// Each module that is imported here costs pi's start-up half a millisecond. The rest load on first use.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { loadNative, shouldReportFailure } from "./addon.ts";
-import { registerCommand } from "./command.ts";
-import { hasSections, withGuidance } from "./guidance.ts";
-import { withoutRepeats } from "./repeats.ts";
-import { PiSession } from "./session.ts";
+import { isNews, loadNative } from "./addon.ts";
+import { COMMAND_DESCRIPTION, PiSession } from "./session.ts";
+
+const guidance = () => import("./guidance.ts");
+const repeats = () => import("./repeats.ts");
 
 export default function (pi: ExtensionAPI): void {
   const native = loadNative();
   if (native instanceof Error) {
     pi.on("session_start", (_event, ctx) => {
-      if (ctx.hasUI && shouldReportFailure()) ctx.ui.notify(native.message, "warning");
+      if (ctx.hasUI && isNews(native.message)) ctx.ui.notify(native.message, "warning");
     });
     return;
   }
@@ -20,13 +21,15 @@ export default function (pi: ExtensionAPI): void {
   pi.on("session_start", (_event, ctx) => session.refresh(ctx, "session"));
 
   pi.on("before_agent_start", async (event, ctx) => {
+    const [{ hasSections, withGuidance }] = await Promise.all([guidance(), session.refresh(ctx, "prompt")]);
     isRecentPi = hasSections(event);
-    await session.refresh(ctx, "prompt");
     return withGuidance(event, session.core.guidance(pi.getActiveTools()));
   });
 
-  pi.on("context", (event) => (isRecentPi ? undefined : withoutRepeats(event.messages, session)));
-  pi.on("context_with_system", (event) => withoutRepeats(event.messages, session));
+  pi.on("context", async ({ messages }) =>
+    isRecentPi ? undefined : (await repeats()).withoutRepeats(messages, session.core),
+  );
+  pi.on("context_with_system", async ({ messages }) => (await repeats()).withoutRepeats(messages, session.core));
 
   pi.on("message_update", ({ assistantMessageEvent: update }) => {
     const part = update.type === "toolcall_start" ? update.partial.content[update.contentIndex] : undefined;
@@ -39,5 +42,9 @@ export default function (pi: ExtensionAPI): void {
 
   pi.on("session_shutdown", ({ reason }) => session.close(reason === "quit"));
 
-  registerCommand(pi, session, native.addon);
+  pi.registerCommand("codegraph", {
+    description: COMMAND_DESCRIPTION,
+    getArgumentCompletions: (prefix) => native.addon.completions(prefix),
+    handler: (line, ctx) => session.runCommand(line, ctx),
+  });
 }

@@ -1,12 +1,14 @@
 import { getLanguageFromPath, highlightCode, type Theme, type ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Answer, Block } from "../index.js";
+import type { AnswerDetails, Block } from "../index.js";
 import type { Addon } from "./addon.ts";
 
 /** The first of these that a call has is its question. */
 const QUESTION_ARGUMENTS = ["query", "symbol", "file", "path", "pattern"];
 
-export function renderers(tool: string, addon: Addon): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+export type Renderers = Required<Pick<ToolDefinition, "renderCall" | "renderResult">>;
+
+export function renderers(tool: string, addon: Addon): Renderers {
   return {
     renderCall(args, ...rest) {
       // oh-my-pi passes options before the theme.
@@ -22,7 +24,7 @@ export function renderers(tool: string, addon: Addon): Pick<ToolDefinition, "ren
     renderResult({ content, details }, { expanded, isPartial }, theme) {
       const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
       if (isPartial) return oneRow(theme.fg("warning", addon.oneLine(text)));
-      const { summary, warning } = (details ?? {}) as Partial<Answer["details"]>;
+      const { summary, warning } = (details ?? {}) as Partial<AnswerDetails>;
       const flag = warning ? theme.fg("warning", `⚠ ${addon.oneLine(String(warning))} · `) : "";
       // Only errors come with no summary.
       const heading = summary ? flag + theme.fg("muted", addon.oneLine(String(summary))) : undefined;

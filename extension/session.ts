@@ -4,10 +4,11 @@ import {
   getAgentDir,
   type SourceInfo,
 } from "@earendil-works/pi-coding-agent";
-import type { Notice, Provided, Session } from "../index.js";
-import type { Native } from "./addon.ts";
-import { COMMAND_DESCRIPTION } from "./command.ts";
+import type { ForeignTool, Notice, Occasion, Session } from "../index.js";
+import { isNews, type Native, reasonOf } from "./addon.ts";
 import { Tools } from "./tools.ts";
+
+export const COMMAND_DESCRIPTION = "Show, build or repair the CodeGraph index";
 
 /** Keeps what pi shows and offers in step with the addon's session. */
 export class PiSession {
@@ -33,41 +34,56 @@ export class PiSession {
     return this.#core;
   }
 
-  async refresh(ctx: ExtensionContext, occasion: Parameters<Session["refresh"]>[2]): Promise<void> {
-    const provided = this.#provided();
+  async refresh(ctx: ExtensionContext, occasion: Occasion): Promise<void> {
+    const foreignTools = this.#foreignTools();
     // Some hosts keep one instance of an extension across sessions.
     if (!this.#ctx) this.#core = undefined;
     this.#ctx = ctx;
-    await this.core.refresh(ctx.cwd, provided, occasion);
+    await this.core.refresh(ctx.cwd, foreignTools, occasion);
     this.update();
   }
 
   update(): void {
     const ctx = this.#ctx;
-    if (!ctx) return;
+    if (!ctx || isStale(ctx)) return;
     try {
       this.#tools.offer(this.core.tools());
       if (!ctx.hasUI) return;
       const footer = this.core.footer() ?? undefined;
       if (footer !== this.#footer) ctx.ui.setStatus("codegraph", footer && paint(ctx, footer));
       this.#footer = footer;
-      for (const notice of this.#native.addon.takeNotices()) this.tell(notice);
-    } catch {
-      // A session that pi replaced without telling us throws on every use.
+      for (const notice of this.#native.addon.takeNotices()) this.#tell(notice);
+    } catch (error) {
+      // The addon calls this too, and from there a throw would be an uncaught exception in pi.
+      const text = `pi-codegraph-native has hit a bug of its own: ${reasonOf(error)}. It carries on. Please report this.`;
+      if (isNews(text)) this.#tell({ text, isWarning: true });
     }
   }
 
-  tell({ text, isWarning }: Notice): void {
-    this.#ctx?.ui.notify(text, isWarning ? "warning" : "info");
+  async runCommand(line: string, ctx: ExtensionContext): Promise<void> {
+    await this.refresh(ctx, "command");
+    const confirm = async (question: string, detail: string): Promise<boolean> =>
+      Boolean(await ctx.ui.confirm(question, detail));
+    this.#tell(await this.core.command(line, this.#pi.getActiveTools(), confirm));
+    this.update();
+  }
+
+  #tell({ text, isWarning }: Notice): void {
+    try {
+      this.#ctx?.ui.notify(text, isWarning ? "warning" : "info");
+    } catch {
+      // There is no other way to tell the user.
+    }
   }
 
   close(isQuitting: boolean): void {
     if (this.#footer && !isQuitting) this.#ctx?.ui.setStatus("codegraph", undefined);
     this.#core?.close(isQuitting);
-    this.#ctx = this.#footer = undefined;
+    this.#ctx = undefined;
+    this.#footer = undefined;
   }
 
-  #provided(): Provided[] {
+  #foreignTools(): ForeignTool[] {
     const commands = this.#pi.getCommands();
     // Our command tells under which path pi knows us, which may be a file of the user's that imports us.
     const ours = commands.filter(({ description }) => description === COMMAND_DESCRIPTION);
@@ -76,6 +92,15 @@ export class PiSession {
       if (!name || !sourceInfo || ours.some((command) => command.sourceInfo?.path === sourceInfo.path)) return [];
       return { name, source: sourceInfo.origin === "package" ? sourceInfo.source : sourceInfo.path };
     });
+  }
+}
+
+/** A session that pi replaced without telling us throws on every use. */
+function isStale(ctx: ExtensionContext): boolean {
+  try {
+    return ctx.cwd === undefined;
+  } catch {
+    return true;
   }
 }
 

@@ -1,23 +1,25 @@
-import { mkdtemp, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { type ExtensionAPI, formatSize, type ToolDefinition, truncateHead } from "@earendil-works/pi-coding-agent";
-import type { Tool } from "../index.js";
+import type { Session, Tool } from "../index.js";
 import type { Addon } from "./addon.ts";
-import { renderers } from "./render.ts";
-import type { PiSession } from "./session.ts";
+import type * as Render from "./render.ts";
+
+/** The session that a tool's calls belong to. */
+interface Owner {
+  readonly core: Session;
+  update(): void;
+}
 
 /** Our tools in pi's registry. pi cannot unregister a tool, so one that goes is made inactive. */
 export class Tools {
   readonly #pi: ExtensionAPI;
   readonly #addon: Addon;
-  readonly #session: PiSession;
+  readonly #session: Owner;
   readonly #registered = new Map<string, string>();
   /** Those that we turned off. The ones that the user turned off stay off. */
   readonly #withdrawn = new Set<string>();
   #calls = 0;
 
-  constructor(pi: ExtensionAPI, addon: Addon, session: PiSession) {
+  constructor(pi: ExtensionAPI, addon: Addon, session: Owner) {
     this.#pi = pi;
     this.#addon = addon;
     this.#session = session;
@@ -40,6 +42,8 @@ export class Tools {
   }
 
   #define({ name, description, inputSchema, isReadOnly }: Tool): ToolDefinition {
+    // Drawing cannot wait for an `import()`.
+    const renderers = (): Render.Renderers => (require("./render.ts") as typeof Render).renderers(name, this.#addon);
     return {
       name,
       label: name.replace("_", " "),
@@ -48,7 +52,8 @@ export class Tools {
       annotations: { readOnlyHint: isReadOnly },
       // Without this, oh-my-pi does not declare an extension's tool to the model.
       ...{ loadMode: "essential" },
-      ...renderers(name, this.#addon),
+      renderCall: (...args) => renderers().renderCall(...args),
+      renderResult: (...args) => renderers().renderResult(...args),
       execute: async (_toolCallId, args, signal, onUpdate) => {
         signal?.throwIfAborted();
         // Some providers give every tool call the same id.
@@ -66,9 +71,9 @@ export class Tools {
         signal?.addEventListener("abort", cancel);
         try {
           const { text, details } = await core.call(id, name, args, onWait);
-          return { content: [{ type: "text", text: await withinOutputLimit(text) }], details };
+          return { content: [{ type: "text", text: await withinOutputLimit(text, core) }], details };
         } catch (error) {
-          throw new Error(await withinOutputLimit((error as Error).message));
+          throw new Error(await withinOutputLimit((error as Error).message, core));
         } finally {
           isRunning = false;
           signal?.removeEventListener("abort", cancel);
@@ -79,14 +84,12 @@ export class Tools {
   }
 }
 
-async function withinOutputLimit(text: string): Promise<string> {
+async function withinOutputLimit(text: string, core: Session): Promise<string> {
   const head = truncateHead(text);
   if (!head.truncated) return text;
   const shown = `${head.outputLines} of ${head.totalLines} lines (${formatSize(head.outputBytes)} of ${formatSize(head.totalBytes)})`;
   try {
-    const file = join(await mkdtemp(join(tmpdir(), "pi-codegraph-")), "answer.md");
-    await writeFile(file, text);
-    return `${head.content}\n\n[Showing the first ${shown}. The whole answer is in ${file}]`;
+    return `${head.content}\n\n[Showing the first ${shown}. The whole answer is in ${await core.saveAnswer(text)}]`;
   } catch (error) {
     return `${head.content}\n\n[Showing the first ${shown}. The rest could not be saved: ${(error as Error).message}]`;
   }

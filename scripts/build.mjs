@@ -5,12 +5,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = join(fileURLToPath(import.meta.url), "../..");
-const cargo = spawnSync("cargo", ["build", "--release", "--locked", "--message-format=json-render-diagnostics"], {
-  cwd: root,
-  encoding: "utf8",
-  maxBuffer: 1 << 28,
-  stdio: ["ignore", "pipe", "inherit"],
-});
+const PACKAGES = ["--package", "pi-codegraph-native", "--package", "mcp-tether"];
+const cargo = spawnSync(
+  "cargo",
+  ["build", "--release", ...PACKAGES, "--locked", "--message-format=json-render-diagnostics"],
+  {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    stdio: ["ignore", "pipe", "inherit"],
+  },
+);
 if (cargo.error) {
   console.error(`Cannot run cargo (${cargo.error.message}). Install Rust 1.94 or later from https://rustup.rs.`);
 }

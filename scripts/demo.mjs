@@ -8,7 +8,7 @@ import { World } from "../__test__/support/world.mjs";
 const NOT_COPIED = new Set(["node_modules", "target", ".git", ".codegraph"]);
 const [folder, ...words] = process.argv.slice(2);
 // npm runs scripts in the package's folder, and keeps the user's in INIT_CWD.
-const source = folder ? resolve(process.env.INIT_CWD ?? ".", folder) : join(ROOT, "src");
+const source = folder ? resolve(process.env.INIT_CWD ?? ".", folder) : join(ROOT, "crates");
 const question = words.join(" ") || (folder ? "where does the program start" : "how does Backoff space out attempts");
 if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
   console.error(`There is no folder ${source}.\nUsage: npm run demo -- [FOLDER [QUESTION]]`);
@@ -34,7 +34,7 @@ try {
 
   say("Quitting pi…");
   await pi.quit();
-  await world.family.gone(5000);
+  await world.family.gone();
   say(
     process.platform === "win32"
       ? "Processes cannot be counted on Windows."

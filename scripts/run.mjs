@@ -1,6 +1,7 @@
 // The package's commands. Each first installs and builds what it needs, so they work in a fresh clone.
 import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -30,11 +31,12 @@ const tasks = {
     const chosen = files.filter((name) => args.length === 0 || args.some((part) => name.includes(part)));
     if (chosen.length === 0) throw new Error(`No test file's name contains ${args.join(" or ")}.`);
     if (args.length === 0) run("cargo", "test", "--locked");
-    // One file at a time: the tests hold real processes to deadlines in seconds.
-    node("--test", "--test-concurrency=1", "--test-reporter=spec", ...chosen.map((name) => join("__test__", name)));
+    // A test spends about half of its time waiting for a process, so one file more than there are cores.
+    const concurrency = `--test-concurrency=${Math.min(availableParallelism() + 1, 6)}`;
+    node("--test", concurrency, "--test-reporter=spec", ...chosen.map((name) => join("__test__", name)));
   },
   lint() {
-    run("cargo", "fmt", "--check");
+    run("cargo", "fmt", "--all", "--check");
     run("cargo", "clippy", "--all-targets", "--locked", "--", "-D", "warnings");
     node("node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings");
     node("node_modules/typescript/bin/tsc", "--strict");

@@ -6,15 +6,26 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { generateTypeDef } from "@napi-rs/cli";
 
+/** Types that a release has exported under another name. */
+const EARLIER_NAMES = { Provided: "ForeignTool", Sent: "SentAnswer" };
+
 const cwd = join(fileURLToPath(import.meta.url), "../..");
 const file = join(cwd, "index.d.ts");
 const typeDefDir = mkdtempSync(join(tmpdir(), "pi-codegraph-types-"));
 try {
   // napi's macros write their types there while the crate compiles.
   const env = { ...process.env, NAPI_TYPE_DEF_TMP_FOLDER: typeDefDir };
-  execFileSync("cargo", ["check", "--lib", "--locked", "--quiet"], { cwd, env, stdio: "inherit" });
-  const dtsHeader = "// Generated from src/lib.rs by `npm run types`.\n";
-  const { dts } = await generateTypeDef({ typeDefDir, cwd, dtsHeader });
+  execFileSync("cargo", ["check", "--package", "pi-codegraph-native", "--locked", "--quiet"], {
+    cwd,
+    env,
+    stdio: "inherit",
+  });
+  const dtsHeader = [
+    "// Generated from src/ by `npm run types`.\n",
+    ...Object.entries(EARLIER_NAMES).map(([old, now]) => `/** @deprecated */\nexport type ${old} = ${now}\n`),
+  ].join("\n");
+  // Without `const enum`, an enum is a union of its strings, so callers need no import for it.
+  const { dts } = await generateTypeDef({ typeDefDir, cwd, dtsHeader, constEnum: false });
   if (!process.argv.includes("--check")) {
     writeFileSync(file, dts);
   } else if (readFileSync(file, "utf8").replaceAll("\r\n", "\n") !== dts) {

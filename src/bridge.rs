@@ -1,43 +1,31 @@
 //! From Rust futures to JavaScript promises, with no panic crossing over.
 
-use std::panic;
-use std::sync::Once;
-
 use napi::Env;
 use napi::bindgen_prelude::{Object, ToNapiValue, Utf16String};
 use napi::threadsafe_function::ThreadsafeFunction;
 
-use crate::error::Result;
 use crate::runtime::RUNTIME;
 
 /// A JavaScript function that any thread may call, and that does not keep pi running.
 pub type Callback<T> = ThreadsafeFunction<T, (), T, napi::Status, false, true>;
 
-/// The default hook writes to stderr, which is pi's screen. The message reaches the caller instead.
-pub fn silence_panics() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| panic::set_hook(Box::new(|_| ())));
-}
-
+/// `work` only waits: the engine has begun the work itself on another thread.
 pub fn promise<T: ToNapiValue + Send + 'static>(
     env: &Env,
-    work: impl Future<Output = Result<T>> + Send + 'static,
+    work: impl Future<Output = engine::Result<T>> + Send + 'static,
 ) -> napi::Result<Object<'_>> {
     let work = RUNTIME.spawn(work);
     let (deferred, promise) = env.create_deferred()?;
     RUNTIME.spawn(async move {
-        match work.await {
-            Ok(Ok(value)) => deferred.resolve(move |_| Ok(value)),
-            Ok(Err(error)) => deferred.reject(napi::Error::from_reason(error.to_string())),
-            Err(bug) => {
-                deferred.reject(napi::Error::from_reason(format!("A bug in pi-codegraph-native: {bug}")))
-            }
+        match work.await.unwrap_or(Err(engine::Error::Bug)) {
+            Ok(value) => deferred.resolve(move |_| Ok(value)),
+            Err(error) => deferred.reject(napi::Error::from_reason(error.to_string())),
         }
     });
     Ok(promise)
 }
 
-/// Long texts cross as UTF-16, which JavaScript only has to copy. They are converted on our thread.
+/// Long texts cross as UTF-16, which JavaScript only has to copy. They are converted on a work thread.
 pub fn from_js(text: &[u16]) -> String {
     let mut converted = "\0".repeat(text.len() * 3);
     let length = encoding_rs::mem::convert_utf16_to_str(text, &mut converted);

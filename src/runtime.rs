@@ -1,30 +1,44 @@
-//! The addon's own threads, which keep every wait and file access off pi's event loop.
+//! The addon's threads, and the one engine that runs on them.
 
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use engine::Engine;
 use tokio::runtime::{Builder, Runtime};
 
-/// One worker is enough: it only moves lines between a socket and pi.
+use crate::panics;
+
+/// One worker is enough: it only moves lines between sockets and the threads that do the work. Those
+/// come and go as needed. They must not be few, since on Windows each child's pipes hold two.
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     let mut builder = Builder::new_multi_thread();
-    builder.worker_threads(1).max_blocking_threads(4).thread_name("pi-codegraph").enable_all();
+    builder.worker_threads(1).thread_name("pi-codegraph").enable_all();
     builder.build().expect("the system refused a thread or a file descriptor")
 });
 
-/// Runs file or process work that may take long.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work)
-        .await
-        .unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
-}
+pub static ENGINE: LazyLock<Arc<Engine>> = LazyLock::new(|| {
+    panics::silence();
+    let engine = Engine::new(RUNTIME.handle());
+    panics::report_to(engine.clone());
+    engine
+});
 
-pub trait Locked<T> {
-    /// Locks even after a panic elsewhere, so that one failed call does not fail all later ones.
-    fn locked(&self) -> MutexGuard<'_, T>;
-}
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::time::Duration;
 
-impl<T> Locked<T> for Mutex<T> {
-    fn locked(&self) -> MutexGuard<'_, T> {
-        self.lock().unwrap_or_else(PoisonError::into_inner)
+    use super::*;
+
+    #[test]
+    fn the_pipes_of_many_servers_leave_threads_for_other_work() {
+        let (begin, begun) = mpsc::channel();
+        let mut pipes = Vec::new();
+        for _ in 0..32 {
+            let (pipe, silence) = mpsc::channel::<()>();
+            let begin = begin.clone();
+            RUNTIME.spawn_blocking(move || (begin.send(()), silence.recv()));
+            begun.recv_timeout(Duration::from_secs(30)).expect("no thread was free");
+            pipes.push(pipe);
+        }
     }
 }

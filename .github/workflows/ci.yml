@@ -47,7 +47,10 @@ jobs:
       - uses: oven-sh/setup-bun@v2
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes tmux
+        run: |
+          sudo apt-get update && sudo apt-get install --yes tmux
+          # Some tests run in namespaces of their own.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'macOS'
         run: brew install tmux
       - run: npm ci --ignore-scripts
@@ -60,7 +63,7 @@ jobs:
           tests=(__test__/*.test.mjs)
           # The other tests must list their processes, which the harness cannot do on Windows.
           if [ "$RUNNER_OS" = Windows ]; then tests=(__test__/install.test.mjs); fi
-          node --test --test-concurrency=1 --test-reporter=spec "${tests[@]}"
+          node --test --test-concurrency=2 --test-reporter=spec "${tests[@]}"
       - if: matrix.node == 24
         uses: actions/upload-artifact@v4
         with:

@@ -59,7 +59,7 @@ export class Family {
   }
 
   /** Waits until no member that `counts` is left. */
-  async gone(timeoutMs, counts = () => true) {
+  async gone(counts = () => true, timeoutMs = undefined) {
     const left = () => this.list().filter(counts);
     await until(
       () => `still running: ${JSON.stringify(left(), null, 1)}`,

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = join(fileURLToPath(import.meta.url), "../../..");
+export const FIXTURES = join(ROOT, "__test__/fixtures");
 export const BUILT = join(ROOT, "npm", `${process.platform}-${process.arch}`);
 export const TETHER = join(BUILT, process.platform === "win32" ? "mcp-tether.exe" : "mcp-tether");
 

@@ -1,8 +1,8 @@
 // Stands something in for `codegraph` on a world's PATH.
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { SERVER } from "./commands.mjs";
 import { codegraphScript } from "./programs.mjs";
-import { FIXTURES } from "./world.mjs";
 
 function installScript(world, body) {
   const script = join(world.write(world.folder, { wrapper: `#!/bin/sh\n${body}\n` }), "wrapper");
@@ -19,13 +19,16 @@ export function countStarts(world) {
   return () => linesOf(log);
 }
 
+export const FIXTURE_SERVER = /server\.mjs --mcp/;
+export const FIXTURE_HELPER = /server\.mjs --stubborn$/;
+
 /** The misbehaving server, behind a wrapper that ignores signals. Gives what it has logged. */
 export function installFixture(world) {
   const log = join(world.folder, "fixture.log");
   world.env.FIXTURE_FOLDER = world.folder;
   installScript(
     world,
-    `trap '' TERM HUP INT\nexec 3<&0\nnode '${join(FIXTURES, "server.mjs")}' "$@" <&3 &\nexec <&- 3<&- >&-\nwait`,
+    `trap '' TERM HUP INT\nexec 3<&0\nnode '${SERVER}' --mcp --stubborn --helper <&3 &\nexec <&- 3<&- >&-\nwait`,
   );
   return (entry) => linesOf(log).filter((line) => line === entry).length;
 }

@@ -6,8 +6,7 @@ import { until } from "./processes.mjs";
 import { PI, ROOT } from "./programs.mjs";
 
 const found = spawnSync("sh", ["-c", "command -v tmux"], { encoding: "utf8" }).stdout?.trim();
-/** Test options. In CI a missing tmux is a failure. */
-export const NEEDS_TMUX = { skip: !found && !process.env.CI && "tmux is not installed" };
+export const NEEDS_TMUX = { lacks: () => !found && "tmux" };
 
 export class Terminal {
   static async open(world, cwd, { columns = 100, rows = 60, args = [] } = {}) {

@@ -5,16 +5,18 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
-import { test as nodeTest } from "node:test";
+import { describe as nodeDescribe, test as nodeTest } from "node:test";
 import { promisify } from "node:util";
+import { NODE, PARENT, startCommand } from "./commands.mjs";
 import { Model } from "./model.mjs";
 import { Pi } from "./pi.mjs";
 import { Family, until } from "./processes.mjs";
 import { codegraphScript, PI, QUIET, ROOT } from "./programs.mjs";
 
 const INDEX_CACHE = join(ROOT, "node_modules/.cache/test-indexes");
+/** Shared by all worlds, or each pi would compile our TypeScript again. */
+const CODE_CACHE = join(ROOT, "node_modules/.cache/test-code");
 export const IS_WINDOWS = process.platform === "win32";
-export const FIXTURES = join(ROOT, "__test__/fixtures");
 
 /** A small project whose one class is named after it. */
 export const sourceOf = (name) => ({
@@ -58,6 +60,8 @@ export class World {
       PATH: [this.bin, ...(version ? system : [])].join(delimiter),
     };
     if (!IS_WINDOWS) fs.symlinkSync(process.execPath, join(this.bin, "node"));
+    fs.mkdirSync(CODE_CACHE, { recursive: true });
+    fs.symlinkSync(CODE_CACHE, join(this.env.TMPDIR, "jiti"), "junction");
     if (version) this.install(codegraphScript(version));
   }
 
@@ -107,7 +111,8 @@ export class World {
       await this.codegraph(root, "init");
       const draft = `${cached}.${process.pid}`;
       fs.cpSync(join(root, ".codegraph"), draft, { recursive: true });
-      fs.renameSync(draft, cached);
+      // Another test file may have cached the same project meanwhile.
+      await fs.promises.rename(draft, cached).catch(() => fs.promises.rm(draft, { recursive: true }));
     }
     return root;
   }
@@ -132,6 +137,26 @@ export class World {
     this.pis.push(pi);
     await pi.send("get_state");
     return pi;
+  }
+
+  start(command, { env, ...options } = {}) {
+    return startCommand(command, { cwd: this.folder, env: { ...this.env, ...env }, ...options });
+  }
+
+  async run(command, options) {
+    const run = this.start(command, options);
+    const code = await run.ended();
+    return { code, stdout: run.stdout, stderr: run.stderr };
+  }
+
+  /** Starts a host that runs `command`, in which `{host}` stands for the host's pid. */
+  host(command, { prefix = [], env, ...options } = {}) {
+    return this.start([...prefix, NODE, PARENT], { env: { ...env, SERVER: JSON.stringify(command) }, ...options });
+  }
+
+  /** Waits until `pid` is none of the test's living processes. */
+  exited(pid) {
+    return this.family.gone((member) => member.pid === pid);
   }
 
   /** Every process of this world but the pis themselves. */
@@ -172,10 +197,22 @@ export class World {
   }
 }
 
-/** A test with a world of its own. In each, pi's output must stay its own and no handler may throw. */
+export function describe(name, ...rest) {
+  const [body, { appliesIf = true } = {}] = rest.reverse();
+  if (appliesIf) nodeDescribe(name, body);
+}
+
+/**
+ * A test with a world of its own. In each, pi's output must stay its own and no handler may throw.
+ * `appliesIf` is false where the platform or this pi has no such feature. `lacks` names a missing tool.
+ */
 export function test(name, ...rest) {
-  const [body, { version, ...options } = {}] = rest.reverse();
-  nodeTest(name, options, async (t) => {
+  const [body, { version, appliesIf = true, lacks } = {}] = rest.reverse();
+  if (!appliesIf) return;
+  nodeTest(name, async (t) => {
+    const missing = lacks?.();
+    if (missing && process.env.CI) assert.fail(`This test needs ${missing}, and CI skips nothing.`);
+    if (missing) return t.skip(`needs ${missing}`);
     const world = new World(version);
     t.after(() => world.end());
     await body(world, t);

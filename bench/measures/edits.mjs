@@ -9,7 +9,7 @@ import { BareClient } from "../bare.mjs";
 import { INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
 import { DAEMON_WORKERS_UP_MS } from "../stage.mjs";
-import { judge, spread } from "../statistics.mjs";
+import { judge, ms, spread } from "../statistics.mjs";
 
 const TARGET = { relation: "under", limit: 1000, unit: " ms" };
 const FILE_COUNTS = [1, 5];
@@ -74,6 +74,13 @@ export const edits = {
         judge("Wrong answers right after an edit", [wrong.length], { relation: "at most", limit: 0 }),
         judge("Wait after writing one file", samples(OURS, 1, "waitMs"), TARGET),
       ],
+      headlines: {
+        edits(contender) {
+          const all = FILE_COUNTS.flatMap((files) => samples(contender, files, "isRight"));
+          return `${all.filter(Boolean).length} / ${all.length}`;
+        },
+        editWait: (contender) => ms(samples(contender, 1, "waitMs")),
+      },
       table: {
         title: "Asking about a function just written",
         head: ["", "Right after one file", "Wait", "Right after five files", "Wait"],

@@ -4,7 +4,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { EMPTY, INTEGRATIONS, OURS } from "../contenders.mjs";
 import { megabytes } from "../proc.mjs";
 import { interleave } from "../rounds.mjs";
-import { differences, judge, spread, sum } from "../statistics.mjs";
+import { differences, judge, median, number, spread, sum } from "../statistics.mjs";
 
 const PROCESSES_TARGET = { relation: "at most", limit: 0 };
 const MEMORY_TARGET = { relation: "under", limit: 5, unit: " MB", digits: 1 };
@@ -57,6 +57,11 @@ export const footprint = {
           spread(added(contender, "resident"), " MB", 1),
           spread(added(contender, "anonymous"), " MB", 1),
         ]),
+      },
+      headlines: {
+        processes: (contender) => number(median(samples(contender, "processes"))),
+        memory: (contender) =>
+          `${number(median(added(contender, "resident")))} + ${number(median(samples(contender, "outside")))} MB`,
       },
       chart: { title: "Memory per session, in and beside pi", unit: " MB", contenders: INTEGRATIONS, values: total },
     };

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
 import { INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
-import { judge, spread } from "../statistics.mjs";
+import { judge, median, number, spread } from "../statistics.mjs";
 
 const TARGET = { relation: "at most", limit: 0 };
 /** Several times our grace: what is left by then is there to stay. */
@@ -33,6 +33,7 @@ export const leftovers = {
         head: ["", "Running before", "Left"],
         rows: INTEGRATIONS.map((at) => [at.name, spread(samples(at, "before")), spread(left(at))]),
       },
+      headlines: { leftovers: (contender) => number(median(left(contender))) },
       chart: { title, contenders: INTEGRATIONS, values: left },
     };
   },

@@ -9,6 +9,7 @@ import { interleave } from "../rounds.mjs";
 import { judge, number, spread } from "../statistics.mjs";
 
 const TARGET = { relation: "under", limit: 5, unit: " ms", digits: 1 };
+const STARTUP_TARGET = { relation: "at most", limit: 8, unit: " ms", digits: 1 };
 const PHASES = {
   load: "Loading the addon",
   start: "Session start",
@@ -57,7 +58,7 @@ async function longSession(stage) {
 
 async function sample(stage, session) {
   const pi = await stage.launch(TIMED);
-  const { importMs, loadMs: load, longest: start } = await readStopwatch(pi);
+  const { importMs, loadMs: load, sessionStartMs, longest: start } = await readStopwatch(pi);
   const longestIn = async (work) => {
     await work();
     return (await readStopwatch(pi)).longest;
@@ -73,13 +74,19 @@ async function sample(stage, session) {
   });
   await stage.clear();
   const phases = { load, start, firstCall, laterCall, longRequest };
-  return { ...phases, importMs, longest: Math.max(...Object.values(phases)) };
+  return {
+    ...phases,
+    importMs,
+    sessionStartMs,
+    startup: importMs + load + sessionStartMs,
+    longest: Math.max(...Object.values(phases)),
+  };
 }
 
 export const stalls = {
   contenders: [TIMED],
   projects: ["large"],
-  rounds: 5,
+  rounds: 9,
   async run(stage, rounds) {
     const session = await longSession(stage);
     const samples = await interleave(rounds, [TIMED], () => sample(stage, session));
@@ -88,11 +95,18 @@ export const stalls = {
       return [name, spread(times, " ms", 1), `${number(Math.max(...times), 1)} ms`];
     };
     return {
-      targets: [judge("Longest stall of pi's event loop by our code", samples(TIMED, "longest"), TARGET)],
+      targets: [
+        judge("Longest stall of pi's event loop by our code", samples(TIMED, "longest"), TARGET),
+        judge("The parts of start-up that can be timed", samples(TIMED, "startup"), STARTUP_TARGET),
+      ],
       table: {
         title: "Stalls of the event loop",
         head: ["", "Longest stall", "In the worst round"],
-        rows: Object.entries({ ...PHASES, importMs: "Not counted: pi's loader imports our modules" }).map(row),
+        rows: Object.entries({
+          ...PHASES,
+          importMs: "Not counted: pi's loader imports our modules",
+          sessionStartMs: "Not counted: session start, with its work on other threads",
+        }).map(row),
       },
     };
   },

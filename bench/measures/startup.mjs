@@ -1,7 +1,7 @@
 // From spawning pi to its first reply.
 import { EMPTY, INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
-import { differences, judge, ratios, spread } from "../statistics.mjs";
+import { differences, judge, ms, ratios, spread } from "../statistics.mjs";
 
 const TARGET = { relation: "at most", limit: 2, unit: "%", digits: 1 };
 const contenders = [EMPTY, ...INTEGRATIONS];
@@ -32,6 +32,7 @@ export const startup = {
           spread(percent(contender), "%", 1),
         ]),
       },
+      headlines: { startup: (contender) => ms(differences(times(contender), times(EMPTY))) },
       chart: { title: "pi's start-up", unit: " ms", contenders, values: times },
     };
   },

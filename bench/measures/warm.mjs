@@ -1,15 +1,15 @@
 // A new session's first answer, when the project's daemon is up.
-import { BUILT_IN, EMPTY, INTEGRATIONS, OURS } from "../contenders.mjs";
+import { EMPTY, INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave, timed } from "../rounds.mjs";
-import { judge, ratios, spread } from "../statistics.mjs";
+import { judge, ms, spread } from "../statistics.mjs";
 
-const TARGET = { relation: "at least", limit: 3, unit: "×", digits: 2 };
+const TARGET = { relation: "at most", limit: 15, unit: " ms" };
 const contenders = [EMPTY, ...INTEGRATIONS];
 
 export const warm = {
   contenders,
   projects: ["small", "large"],
-  rounds: 5,
+  rounds: 15,
   async run(stage, rounds) {
     const bare = await stage.holdDaemon();
     const floor = [];
@@ -22,11 +22,16 @@ export const warm = {
       if (contender === EMPTY) floor.push((await timed(() => bare.explore(stage.project.questions[0]))).ms);
       return { newPi, newSession };
     });
-    const speedUp = (field) => ratios(samples(BUILT_IN, field), samples(OURS, field));
+    const beyondFloor = (field) =>
+      samples(OURS, field).map((time, round) => time - samples(EMPTY, field)[round] - floor[round]);
     return {
       targets: [
-        judge("First answer in a new pi, daemon up: speed-up over built-in MCP", speedUp("newPi"), TARGET),
-        judge("First answer after `/new`, daemon up: speed-up over built-in MCP", speedUp("newSession"), TARGET),
+        judge("First answer in a new pi, daemon up, beyond pi's turn and a bare client", beyondFloor("newPi"), TARGET),
+        judge(
+          "First answer after `/new`, daemon up, beyond pi's turn and a bare client",
+          beyondFloor("newSession"),
+          TARGET,
+        ),
       ],
       table: {
         title: "Prompt to first answer, daemon up",
@@ -41,6 +46,7 @@ export const warm = {
           ["codegraph's share: a bare client on the socket", spread(floor, " ms"), spread(floor, " ms")],
         ],
       },
+      headlines: { warm: (contender) => ms(samples(contender, "newPi")) },
       chart: {
         title: "First answer in a new pi, daemon up",
         unit: " ms",

@@ -57,15 +57,25 @@ export const withStopwatch = (importExtension) => async (pi) => {
 
   globalThis[SHARED] ??= new Stopwatch();
   const stopwatch = globalThis[SHARED];
+  let sessionStartMs;
+  const timedToItsEnd =
+    (handler) =>
+    async (...args) => {
+      const started = performance.now();
+      await stopwatch.wrap(handler)(...args);
+      sessionStartMs = performance.now() - started;
+    };
   stopwatch.wrap(extension)({
     ...pi,
-    on: (event, handler) => pi.on(event, stopwatch.wrap(handler)),
+    on: (event, handler) =>
+      pi.on(event, (event === "session_start" ? timedToItsEnd : stopwatch.wrap.bind(stopwatch))(handler)),
     registerTool: (tool) => pi.registerTool({ ...tool, execute: stopwatch.wrap(tool.execute) }),
   });
   stopwatch.endTurn();
   const loadMs = stopwatch.turns.pop();
 
   pi.registerCommand("turns", {
-    handler: (_line, ctx) => ctx.ui.notify(JSON.stringify({ importMs, loadMs, turns: stopwatch.turns.splice(0) })),
+    handler: (_line, ctx) =>
+      ctx.ui.notify(JSON.stringify({ importMs, loadMs, sessionStartMs, turns: stopwatch.turns.splice(0) })),
   });
 };

@@ -30,7 +30,8 @@ export function compile(platform, folder) {
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   if (os === "darwin") env.MACOSX_DEPLOYMENT_TARGET = MACOS_FLOOR;
   if (usesZig) env.PATH = pathWithZig();
-  const options = ["--release", "--locked", "--target-dir", targetDir];
+  const packages = ["--package", "pi-codegraph-native", "--package", "mcp-tether"];
+  const options = ["--release", "--locked", ...packages, "--target-dir", targetDir];
   const versioned = os === "linux" ? `${target}.${GLIBC_FLOOR}` : target;
   run("cargo", [usesZig ? "zigbuild" : "build", ...options, "--target", versioned], { env });
 

@@ -1,0 +1,81 @@
+// Imports point down only. Cargo refuses a cycle between crates; this refuses one inside a crate or extension/.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT } from "./support/programs.mjs";
+
+const CRATES = ["src", ...readdirSync(join(ROOT, "crates")).map((name) => `crates/${name}/src`)];
+
+function findCycle(edges) {
+  const visit = (path) => {
+    for (const [, to] of edges.filter(([from]) => from === path.at(-1))) {
+      const cycle = path.includes(to) ? [...path, to] : visit([...path, to]);
+      if (cycle) return cycle;
+    }
+  };
+  return edges.map(([from]) => visit([from])).find(Boolean);
+}
+
+/** Each file's module path and code, without its tests and comments. */
+function modulesOf(folder) {
+  const files = readdirSync(join(ROOT, folder), { recursive: true }).filter((name) => /(?<!tests)\.rs$/.test(name));
+  return files.map((name) => ({
+    path: name
+      .replace(/(^lib|^main|[\\/]mod)?\.rs$/, "")
+      .replace(/^(unix|windows)\b/, "platform")
+      .split(/[\\/]/)
+      .filter(Boolean),
+    code: readFileSync(join(ROOT, folder, name), "utf8")
+      .replace(/\nmod tests \{.*/s, "")
+      .replace(/\/\/.*/g, ""),
+  }));
+}
+
+/** The paths that `code` names from `crate::` or `super::`, with `{a, b}` spread out. */
+function pathsIn({ path, code }) {
+  return [...code.matchAll(/\b(crate|super)::((?:\w+::)*)(\w+|\{[^;]*\})/g)].flatMap(([, base, middle, last]) =>
+    last
+      .replace(/^\{|\}$|::\{[^}]*\}/g, "")
+      .split(",")
+      .filter((name) => name.trim())
+      .map((name) => [...(base === "super" ? path.slice(0, -1) : []), ...`${middle}${name.trim()}`.split("::")]),
+  );
+}
+
+for (const folder of CRATES) {
+  test(`no module of ${folder} imports in a circle, or from a module around it`, () => {
+    const modules = modulesOf(folder);
+    const edges = modules.flatMap((module) =>
+      pathsIn(module).map((to) => {
+        const shared = to.findIndex((name, depth) => name !== module.path[depth]);
+        assert.match(to[shared], /^[a-z_]+$/, `${module.path.join("::")} imports ${to.join("::")} from around it`);
+        return [module.path, to].map((path) => path.slice(0, shared + 1).join("::"));
+      }),
+    );
+    assert.ok(modules.length > 0);
+    assert.equal(findCycle(edges)?.join(" → "), undefined);
+  });
+}
+
+test("no module of extension/ imports in a circle", () => {
+  const edges = readdirSync(join(ROOT, "extension")).flatMap((name) =>
+    [...readFileSync(join(ROOT, "extension", name), "utf8").matchAll(/"\.\/([\w-]+\.ts)"/g)].map(([, to]) => [
+      name,
+      to,
+    ]),
+  );
+  assert.ok(edges.length > 0);
+  assert.equal(findCycle(edges)?.join(" → "), undefined);
+});
+
+test("only the root package knows napi, the engine has no statics, and the tether has no SQLite", () => {
+  const tree = (name) =>
+    execFileSync("cargo", ["tree", "--locked", "--edges=normal", "--package", name], { cwd: ROOT, encoding: "utf8" });
+  assert.doesNotMatch(tree("engine"), /napi/);
+  assert.doesNotMatch(tree("mcp-tether"), /napi|sqlite/);
+  for (const { path, code } of modulesOf("crates/engine/src")) {
+    assert.doesNotMatch(code, /^\s*(pub\S* )?static /m, path.join("::"));
+  }
+});

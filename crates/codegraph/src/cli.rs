@@ -1,0 +1,150 @@
+//! Runs codegraph's own subcommands, behind the tether like everything else.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use serde::Deserialize;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::child::Child;
+use crate::environment::Environment;
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::launcher::{Launcher, prepare_sidecar};
+use crate::prose::progress;
+use crate::variables;
+use crate::version::Version;
+
+/// `status` compares every file with the index.
+const QUERY_DEADLINE: Duration = Duration::from_secs(30);
+/// The end of the output says what happened.
+const KEPT_LINES: usize = 8;
+const LINE_BYTES: u64 = 64 * 1024;
+
+/// Returns the last lines of output. Its stdin is closed, so a prompt cannot make it wait.
+async fn run(
+    command: Command,
+    cancelled: &CancellationToken,
+    mut on_line: impl FnMut(&str),
+) -> Result<String> {
+    let (process, _, stdout) = Child::spawn(command, |_| ())
+        .map_err(|error| Error::Subcommand(format!("It cannot be run ({error}).")))?;
+    let (mut stdout, mut line, mut kept) = (BufReader::new(stdout), Vec::new(), VecDeque::new());
+    let finish = async {
+        while let Ok(1..) = (&mut stdout).take(LINE_BYTES).read_until(b'\n', &mut line).await {
+            let text = String::from_utf8_lossy(&line).trim().to_string();
+            on_line(&text);
+            if text.contains(char::is_alphanumeric) {
+                kept.push_back(text);
+            }
+            kept.drain(..kept.len().saturating_sub(KEPT_LINES));
+            line.clear();
+        }
+        process.succeeded().await
+    };
+    let Some(succeeded) = cancelled.run_until_cancelled(finish).await else {
+        // The caller may be about to remove what it was writing.
+        process.stop();
+        process.exited.cancelled().await;
+        return Err(Error::Cancelled);
+    };
+    let output = Vec::from(kept).join("\n");
+    if !succeeded {
+        return Err(Error::Subcommand(format!("{output}\n{}", process.last_words().await).trim().into()));
+    }
+    Ok(output)
+}
+
+async fn query(launcher: &Launcher, folder: &Path, args: &[&str]) -> Result<String> {
+    let output =
+        timeout(QUERY_DEADLINE, run(launcher.command(folder, args), &CancellationToken::new(), |_| ())).await;
+    let silence =
+        || format!("`codegraph {}` gave no answer in {} s.", args.join(" "), QUERY_DEADLINE.as_secs());
+    Ok(output.map_err(|_| Error::Subcommand(silence()))??.lines().last().unwrap_or_default().into())
+}
+
+pub async fn version(launcher: &Launcher, folder: &Path) -> Result<Version> {
+    query(launcher, folder, &["--version"]).await.map(Version)
+}
+
+pub async fn sidecar_version(tether: &Path, environment: &Environment) -> Result<String> {
+    prepare_sidecar(tether)?;
+    let mut command = Command::new(tether);
+    command.arg("--version").env_clear().envs(environment.all());
+    let version = run(command, &CancellationToken::new(), |_| ()).await;
+    version.map_err(|error| Error::Sidecar { path: text::display_path(tether), reason: error.to_string() })
+}
+
+/// Builds `index`, and gives the end of the output.
+pub async fn init(
+    launcher: &Launcher,
+    index: &Index,
+    cancelled: &CancellationToken,
+    on_step: impl Fn(&str),
+) -> Result<String> {
+    let mut command = launcher.command(&index.root, &["init", "--verbose"]);
+    command.env(variables::INDEX_FOLDER, index.folder.file_name().unwrap_or_default());
+    // Where it thinks that it cannot watch files, init goes on to offer git hooks.
+    command.env(variables::FORCE_WATCH, "1").env_remove(variables::NO_WATCH);
+    let mut phase = String::new();
+    let on_line = |line: &str| {
+        if let Some(step) = progress::step(line, &mut phase) {
+            on_step(&step);
+        }
+    };
+    run(command, cancelled, on_line).await
+}
+
+/// Older versions report success also when they did not get the lock.
+pub async fn sync(launcher: &Launcher, index: &Index, cancelled: &CancellationToken) -> Result<()> {
+    run(launcher.command(&index.root, &["sync"]), cancelled, |_| ()).await.map(drop)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub file_count: usize,
+    pub node_count: usize,
+    pub db_size_bytes: u64,
+    pending_changes: Pending,
+    #[serde(default)]
+    index: Build,
+}
+
+#[derive(Deserialize)]
+struct Pending {
+    added: usize,
+    modified: usize,
+    removed: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Build {
+    reindex_recommended: bool,
+    state: Option<String>,
+}
+
+impl Status {
+    pub async fn of(index: &Index, launcher: &Launcher) -> Result<Self> {
+        let output = query(launcher, &index.root, &["status", "--json"]).await?;
+        serde_json::from_str(&output)
+            .map_err(|_| Error::Subcommand(format!("`codegraph status` said: {output}")))
+    }
+
+    pub fn files_behind(&self) -> usize {
+        self.pending_changes.added + self.pending_changes.modified + self.pending_changes.removed
+    }
+
+    /// Why the index should be built again, if it should.
+    pub fn defect(&self) -> Option<&'static str> {
+        match self.index.state.as_deref() {
+            Some("indexing" | "partial" | "failed") => Some("its last build did not finish"),
+            _ => self.index.reindex_recommended.then_some("an older codegraph built it"),
+        }
+    }
+}

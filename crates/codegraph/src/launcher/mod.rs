@@ -1,0 +1,112 @@
+//! How to run codegraph: which executable, with which arguments and environment.
+
+mod cmd_shim;
+mod sidecar;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::time::SystemTime;
+
+use text::one_line;
+
+use crate::environment::Environment;
+use crate::error::{Error, Result};
+use crate::hash::short_hash;
+use crate::tools::KNOWN_TOOLS;
+use crate::variables;
+pub(crate) use sidecar::prepare_sidecar;
+
+/// How long a server may take to stop before it is killed. codegraph needs a few milliseconds.
+const GRACE_MS: &str = "1000";
+/// What we choose unless the user has.
+const DEFAULTS: [(&str, &str); 2] = [
+    // codegraph's own default is five minutes.
+    (variables::DAEMON_IDLE_MS, "2000"),
+    // A model asks about its edits right away. Shorter still, the watcher would give up on a held
+    // lock within seconds, since its retries are multiples of this.
+    (variables::WATCH_DEBOUNCE_MS, "300"),
+];
+
+/// What the user's settings say about running codegraph.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Invocation<'a> {
+    pub command: Option<&'a str>,
+    pub args: &'a [String],
+    pub lists_every_tool: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Launcher {
+    pub executable: PathBuf,
+    pub environment: Environment,
+    /// Changes when codegraph is upgraded in place.
+    installed: Option<SystemTime>,
+    /// The program and the arguments that come before codegraph's subcommand.
+    command: Vec<OsString>,
+    serve_args: Vec<String>,
+    /// The tools to list, when they are not codegraph's default.
+    tool_list: Option<String>,
+    tether: PathBuf,
+}
+
+impl Launcher {
+    pub fn find(invocation: Invocation, environment: &Environment, tether: &Path) -> Result<Self> {
+        let name = environment.expand_home(invocation.command.unwrap_or("codegraph"));
+        let executable = environment.find_program(&name).ok_or_else(|| match invocation.command {
+            Some(command) => Error::NoSuchCommand(one_line(command)),
+            None => Error::NotInstalled,
+        })?;
+        let args = invocation.args;
+        let (leading, serve) =
+            args.split_at(args.iter().position(|arg| arg == "serve").unwrap_or(args.len()));
+        let mut command = cmd_shim::unwrap(&executable, environment)?;
+        command.extend(leading.iter().map(OsString::from));
+        // The list also restricts the shared daemon, so ours names every tool and the session picks from it.
+        let every_tool = invocation.lists_every_tool.then(|| KNOWN_TOOLS.join(","));
+        prepare_sidecar(tether)?;
+        Ok(Self {
+            installed: fs::metadata(&executable).and_then(|file| file.modified()).ok(),
+            executable,
+            command,
+            serve_args: serve.iter().skip(1).filter(|arg| *arg != "--mcp").cloned().collect(),
+            tool_list: environment.get(variables::TOOL_LIST).map(String::from).or(every_tool),
+            environment: environment.clone(),
+            tether: tether.into(),
+        })
+    }
+
+    /// Two launchers with one fingerprint start servers that offer the same tools.
+    pub fn fingerprint(&self) -> String {
+        short_hash(
+            format!("{:?}", (&self.command, self.installed, &self.serve_args, &self.tool_list)).as_bytes(),
+        )
+    }
+
+    pub(crate) fn lists_default_tools(&self) -> bool {
+        self.tool_list.is_none()
+    }
+
+    /// codegraph with `args`, behind the tether.
+    pub(crate) fn command(&self, folder: &Path, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.tether);
+        command.args(["--parent", &process::id().to_string(), "--grace-ms", GRACE_MS, "--"]);
+        command.args(&self.command).args(args).current_dir(folder);
+        command.env_clear().envs(self.environment.all()).env("PATH", self.environment.search_path());
+        command.envs(DEFAULTS.into_iter().filter(|(name, _)| self.environment.get(name).is_none()));
+        command.env("NO_COLOR", "1").env_remove("FORCE_COLOR");
+        // It remembers per connection, and ours serves sessions that have not seen each other's answers.
+        command.env_remove(variables::EXPLORE_DEDUP);
+        command
+    }
+
+    pub(crate) fn server(&self, folder: &Path) -> Command {
+        let mut command = self.command(folder, &["serve", "--mcp"]);
+        command.args(&self.serve_args);
+        if let Some(list) = &self.tool_list {
+            command.env(variables::TOOL_LIST, list);
+        }
+        command
+    }
+}

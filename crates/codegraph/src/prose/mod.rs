@@ -1,0 +1,5 @@
+//! Pure functions on what codegraph writes for people and models.
+
+pub mod notes;
+pub mod progress;
+pub mod source;

@@ -1,0 +1,95 @@
+//! Our folder in pi's agent folder. All of it can be deleted at any time, and what is old goes by itself.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use mcp::Tool;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// One for each codegraph and choice of tools in use.
+const CATALOGS: Shelf = Shelf { folder: "", most: 16, days: 30 };
+/// The model reads one right away, or in a session that is resumed soon.
+const ANSWERS: Shelf = Shelf { folder: "answers", most: 32, days: 7 };
+
+/// A kind of file, and how many are kept for how long after their last use.
+struct Shelf {
+    folder: &'static str,
+    most: usize,
+    days: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cache(PathBuf);
+
+impl Cache {
+    pub fn in_agent_dir(agent_dir: &Path) -> Self {
+        Self(agent_dir.join("cache").join("pi-codegraph-native"))
+    }
+
+    /// The last `tools/list` of the codegraph with this fingerprint.
+    pub fn catalog(&self, fingerprint: &str) -> Option<Vec<Tool>> {
+        let listed = serde_json::from_slice(&fs::read(self.catalog_file(fingerprint)).ok()?).ok()?;
+        Some(codegraph::tools::declarable(listed)).filter(|tools| !tools.is_empty())
+    }
+
+    pub fn store_catalog(&self, fingerprint: &str, tools: &[Tool]) -> io::Result<()> {
+        fs::create_dir_all(&self.0)?;
+        let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+        draft.write_all(&serde_json::to_vec(tools)?)?;
+        draft.persist(self.catalog_file(fingerprint))?;
+        Ok(())
+    }
+
+    pub fn mark_catalog_used(&self, fingerprint: &str) -> io::Result<()> {
+        File::options().write(true).open(self.catalog_file(fingerprint))?.set_modified(SystemTime::now())
+    }
+
+    fn catalog_file(&self, fingerprint: &str) -> PathBuf {
+        self.0.join(format!("{fingerprint}.json"))
+    }
+
+    pub fn save_answer(&self, text: &str) -> io::Result<PathBuf> {
+        let folder = self.0.join(ANSWERS.folder);
+        fs::create_dir_all(&folder)?;
+        let mut file = tempfile::Builder::new().prefix("").suffix(".md").tempfile_in(folder)?;
+        file.write_all(text.as_bytes())?;
+        self.remove_old_files();
+        Ok(file.keep()?.1)
+    }
+
+    pub fn remove_old_files(&self) {
+        for shelf in [CATALOGS, ANSWERS] {
+            let entries = fs::read_dir(self.0.join(shelf.folder)).into_iter().flatten().flatten();
+            let dated = |entry: fs::DirEntry| {
+                let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
+                Some((file.modified().ok()?, entry.path()))
+            };
+            let mut files: Vec<_> = entries.filter_map(dated).collect();
+            files.sort_by_key(|(used, _)| Reverse(*used));
+            for (rank, (used, path)) in files.into_iter().enumerate() {
+                if rank >= shelf.most || used.elapsed().is_ok_and(|age| age > DAY * shelf.days) {
+                    let _ = fs::remove_file(path);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use testing::Scratch;
+
+    #[test]
+    fn only_the_newest_answers_are_kept() {
+        let scratch = Scratch::new();
+        let cache = Cache::in_agent_dir(&scratch.path);
+        let first = cache.save_answer("first").unwrap();
+        File::options().write(true).open(&first).unwrap().set_modified(SystemTime::now() - DAY).unwrap();
+        let later: Vec<_> = (0..ANSWERS.most).map(|_| cache.save_answer("later").unwrap()).collect();
+        assert!(!first.exists() && later.iter().all(|file| file.exists()));
+    }
+}

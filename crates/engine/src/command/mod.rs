@@ -1,0 +1,116 @@
+//! `/codegraph`: what each subcommand does and says.
+
+mod background;
+mod clean;
+mod doctor;
+mod init;
+mod status;
+mod sync;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use text::{display_path, one_line};
+
+use crate::error::{Error, Result};
+use crate::notices::Notice;
+use crate::projects::Project;
+use crate::scope::Scope;
+use crate::session::Session;
+
+const SUBCOMMANDS: [(&str, &str); 7] = [
+    ("status", "Show the project, its index and the connection"),
+    ("init", "Build the index in the background"),
+    ("sync", "Bring the index up to date"),
+    ("cancel", "Stop a running init or sync"),
+    ("restart", "Connect to codegraph again"),
+    ("doctor", "Check everything, with a remedy for each failure"),
+    ("clean", "Show leaked codegraph servers and offer to stop them"),
+];
+
+/// A name that is already whole is not offered, or Enter would pick it instead of running it.
+pub fn completions(typed: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let typed = typed.trim_start();
+    SUBCOMMANDS.into_iter().filter(move |(name, _)| name.starts_with(typed) && *name != typed)
+}
+
+/// `confirm` puts a question and its details to the user.
+pub fn run<Confirm, Agreed>(
+    session: &Arc<Session>,
+    line: String,
+    active_tools: Vec<String>,
+    confirm: Confirm,
+) -> impl Future<Output = Notice> + use<Confirm, Agreed>
+where
+    Confirm: FnOnce(String, String) -> Agreed + Send + 'static,
+    Agreed: Future<Output = bool> + Send + 'static,
+{
+    let own = session.clone();
+    let work = async move { dispatch(&own, line.trim(), &active_tools, confirm).await };
+    let reply = session.engine.workers.run(session.closed.clone(), work);
+    async { reply.await.unwrap_or_else(|error| Notice::warning(error.to_string())) }
+}
+
+async fn dispatch<Agreed: Future<Output = bool>>(
+    session: &Arc<Session>,
+    line: &str,
+    active_tools: &[String],
+    confirm: impl FnOnce(String, String) -> Agreed,
+) -> Result<Notice> {
+    let (name, folder) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let folder = named_folder(session, folder)?;
+    Ok(match name.to_lowercase().as_str() {
+        "" | "status" => status::report(session, &projects_of(session, folder), active_tools).await,
+        "init" => init::begin(session, folder)?,
+        "sync" => sync::begin(session, at_least_one(projects_of(session, folder))?)?,
+        "cancel" if session.engine.jobs.cancel() => Notice::info("Cancelling…"),
+        "cancel" => Notice::info("No init or sync is running."),
+        "restart" => restart(session, at_least_one(projects_of(session, folder))?).await?,
+        "doctor" => doctor::report(session, &projects_of(session, folder)).await,
+        "clean" => clean::offer(folder, confirm).await,
+        _ => {
+            let known = SUBCOMMANDS.map(|(name, _)| name).join(", ");
+            return Err(Error::Command(format!("There is no /codegraph {}. Try: {known}.", one_line(name))));
+        }
+    })
+}
+
+fn named_folder(session: &Session, typed: &str) -> Result<Option<PathBuf>> {
+    if typed.is_empty() {
+        return Ok(None);
+    }
+    let folder = session.setup().scope.resolve(typed, &session.host.environment).filter(|path| path.is_dir());
+    folder.map(Some).ok_or_else(|| Error::Command(format!("There is no folder {}.", one_line(typed.trim()))))
+}
+
+/// Those of the folder that the user named, or else the session's own.
+fn projects_of(session: &Session, folder: Option<PathBuf>) -> Vec<Arc<Project>> {
+    match folder {
+        Some(folder) => Scope::of(&folder, session.search()).projects,
+        None => session.setup().scope.projects.clone(),
+    }
+}
+
+fn at_least_one(projects: Vec<Arc<Project>>) -> Result<Vec<Arc<Project>>> {
+    if projects.is_empty() {
+        return Err(Error::Command("There is no index here. Build one with /codegraph init.".into()));
+    }
+    Ok(projects)
+}
+
+async fn restart(session: &Session, projects: Vec<Arc<Project>>) -> Result<Notice> {
+    let setup = session.setup();
+    let route = setup.route()?;
+    let mut lines = Vec::new();
+    for project in &projects {
+        let _lease = session.leases.acquire(project)?;
+        project.connection.close();
+        // Of several projects, each starts again when it is next asked.
+        if projects.len() == 1 {
+            project.connection.link(route).await?;
+        }
+        let connection = status::connection(&setup.health(project));
+        lines.push(format!("Restarted {}: {connection}.", display_path(&project.index.root)));
+    }
+    Ok(Notice::info(lines.join("\n")))
+}

@@ -1,0 +1,29 @@
+//! The engine's error. Its text is for the user or the model: the cause, then the remedy.
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Codegraph(codegraph::Error),
+    #[error("{0}")]
+    NoProject(String),
+    /// A result that the server itself marked as an error.
+    #[error("{0}")]
+    Tool(String),
+    #[error("{0}")]
+    Command(String),
+    #[error("Cancelled.")]
+    Cancelled,
+    #[error("This failed because of a bug in pi-codegraph-native. Trying again may work.")]
+    Bug,
+}
+
+impl From<codegraph::Error> for Error {
+    fn from(error: codegraph::Error) -> Self {
+        match error {
+            codegraph::Error::Cancelled => Self::Cancelled,
+            other => Self::Codegraph(other),
+        }
+    }
+}

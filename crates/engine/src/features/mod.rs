@@ -1,0 +1,6 @@
+//! What we do for the model and the user. No feature imports another.
+
+pub mod asking;
+pub mod guidance;
+pub mod layout;
+pub mod repeats;

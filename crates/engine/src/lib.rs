@@ -1,0 +1,29 @@
+//! Projects, sessions, features and `/codegraph`. See `docs/architecture.md`.
+
+mod answer;
+mod cache;
+pub mod command;
+mod connection;
+mod engine;
+mod error;
+mod features;
+mod freshness;
+mod jobs;
+mod notices;
+mod projects;
+mod rivals;
+mod scope;
+mod session;
+mod settings;
+mod work;
+
+pub use answer::{Answer, Details};
+pub use codegraph::Environment;
+pub use engine::Engine;
+pub use error::{Error, Result};
+pub use features::layout;
+pub use features::repeats::SentAnswer;
+pub use notices::Notice;
+pub use rivals::ForeignTool;
+pub use session::{Host, OfferedTool, Session};
+pub use settings::Moment;

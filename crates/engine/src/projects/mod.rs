@@ -1,0 +1,11 @@
+//! The process's open projects. Sessions come and go; they only hold leases.
+
+mod project;
+mod registry;
+mod retention;
+#[cfg(all(test, unix))]
+mod tests;
+
+pub use project::Project;
+pub use registry::{Lease, Projects};
+pub use retention::Purpose;

@@ -1,0 +1,103 @@
+//! The moments before any call: a look at the disk, and starts that nobody is waiting for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use codegraph::tools::EXPLORE;
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+
+use super::state::{SEARCH_BUDGET, Session};
+use crate::connection::{Deadline, Health};
+use crate::error::Result;
+use crate::projects::Project;
+use crate::rivals::ForeignTool;
+use crate::settings::Moment;
+
+/// The search below a folder with no index, while pi is starting.
+const STARTUP_SEARCH_BUDGET: Duration = Duration::from_millis(5);
+/// A new daemon's query workers are up by then. An earlier query warms only its main thread.
+const WARM_UP_DELAY: Duration = Duration::from_millis(2500);
+/// Words that most code has, so that every stage of a query runs.
+const WARM_UP_QUERY: &str = "main init create get error";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Eagerness {
+    Connect,
+    ConnectAndWarmUp,
+}
+
+impl Session {
+    /// Decides readiness anew, from files alone. Without a moment it starts nothing.
+    pub fn refresh(
+        self: &Arc<Self>,
+        folder: PathBuf,
+        foreign_tools: Vec<ForeignTool>,
+        moment: Option<Moment>,
+    ) -> impl Future<Output = Result<()>> + use<> {
+        let session = self.clone();
+        self.engine.workers.run(CancellationToken::new(), async move {
+            let budget = if moment == Some(Moment::Session) { STARTUP_SEARCH_BUDGET } else { SEARCH_BUDGET };
+            session.survey(&folder, foreign_tools, budget);
+            if moment == Some(Moment::Prompt) {
+                session.note_activity(None);
+            }
+            if let Some(moment) = moment {
+                session.start_if_due(moment);
+            }
+            Ok(())
+        })
+    }
+
+    /// The model has begun to write a call to `tool`.
+    pub fn anticipate(self: &Arc<Self>, tool: &str) {
+        if self.toolbox.lock().has_declared(tool)
+            && let Some(project) = self.setup().scope.single()
+        {
+            self.start(project, Eagerness::Connect);
+        }
+    }
+
+    /// Starts early where the settings ask for it, and tries again where a start has failed.
+    fn start_if_due(self: &Arc<Self>, moment: Moment) {
+        let setup = self.setup();
+        let is_early = moment >= setup.settings.start && setup.scope.single().is_some();
+        for project in &setup.scope.projects {
+            match setup.health(project) {
+                Health::Idle | Health::Failing(_) if is_early => {
+                    self.start(project, Eagerness::ConnectAndWarmUp)
+                }
+                Health::Failing(_) => self.start(project, Eagerness::Connect),
+                _ => {}
+            }
+        }
+    }
+
+    fn start(self: &Arc<Self>, project: &Arc<Project>, eagerness: Eagerness) {
+        let session = self.clone();
+        let project = project.clone();
+        // The connection remembers a failure, for the footer and the next call.
+        let start = async move { drop(session.connect_early(&project, eagerness).await) };
+        self.engine.workers.detach(self.closed.clone(), start);
+    }
+
+    async fn connect_early(&self, project: &Arc<Project>, eagerness: Eagerness) -> Result<()> {
+        let setup = self.setup();
+        let route = setup.route()?;
+        let lease = self.leases.acquire(project)?;
+        self.connect(project, route).await?;
+        self.engine.notices.changed();
+        drop(lease);
+        if eagerness == Eagerness::Connect {
+            return Ok(());
+        }
+        tokio::time::sleep(WARM_UP_DELAY).await;
+        if project.connection.is_open_and_unused() {
+            let _lease = self.leases.acquire(project)?;
+            let deadline = Deadline::after(setup.settings.call_timeout);
+            project.connection.request(route, EXPLORE, &json!({ "query": WARM_UP_QUERY }), &deadline).await?;
+        }
+        Ok(())
+    }
+}

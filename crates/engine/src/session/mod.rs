@@ -1,0 +1,14 @@
+//! One pi session. Its methods that pi calls return at once: they read a snapshot, or start work.
+
+mod calls;
+mod early_start;
+mod leases;
+mod setup;
+mod state;
+#[cfg(all(test, unix))]
+mod tests;
+mod toolbox;
+
+pub use setup::{Host, Setup};
+pub use state::Session;
+pub use toolbox::OfferedTool;

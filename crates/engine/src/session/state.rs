@@ -1,0 +1,178 @@
+//! Where a session is, and what it shows.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use codegraph::tools;
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use super::leases::Leases;
+use super::setup::{Host, Setup};
+use super::toolbox::{OfferedTool, Toolbox};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::features::guidance;
+use crate::features::repeats::{self, SentAnswer};
+use crate::freshness::Activity;
+use crate::rivals::{self, ForeignTool};
+use crate::scope::{self, Scope, Search};
+use crate::settings::Settings;
+
+/// The search below a folder with no index, unless pi is starting.
+pub const SEARCH_BUDGET: Duration = Duration::from_millis(100);
+
+pub struct Session {
+    pub(crate) engine: Arc<Engine>,
+    pub(crate) host: Host,
+    pub(crate) closed: CancellationToken,
+    pub(crate) leases: Leases,
+    settings: OnceLock<Arc<Settings>>,
+    setup: Mutex<Arc<Setup>>,
+    pub(super) toolbox: Mutex<Toolbox>,
+    /// What cancels each call under way, by the call's id.
+    pub(super) calls: Mutex<HashMap<String, CancellationToken>>,
+    pub(super) activity: Mutex<Option<Activity>>,
+    characters_saved: AtomicUsize,
+}
+
+impl Session {
+    pub fn new(engine: Arc<Engine>, host: Host) -> Arc<Self> {
+        Arc::new(Self {
+            leases: Leases::new(engine.projects.clone()),
+            engine,
+            host,
+            closed: CancellationToken::new(),
+            settings: OnceLock::new(),
+            setup: Mutex::default(),
+            toolbox: Mutex::default(),
+            calls: Mutex::default(),
+            activity: Mutex::default(),
+            characters_saved: AtomicUsize::new(0),
+        })
+    }
+
+    /// Calls `on_change` whenever the tools, the footer or the notices may differ, while it returns true.
+    pub fn watch(&self, on_change: impl Fn() -> bool + Send + 'static) {
+        let mut changes = self.engine.notices.changes();
+        let watch = async move { while changes.changed().await.is_ok() && on_change() {} };
+        self.engine.workers.0.spawn(self.closed.clone().run_until_cancelled_owned(watch));
+    }
+
+    pub(crate) fn setup(&self) -> Arc<Setup> {
+        self.setup.lock().clone()
+    }
+
+    /// Read once a session, by the first work that needs them.
+    fn settings(&self) -> &Arc<Settings> {
+        self.settings.get_or_init(|| {
+            let (settings, mistakes) = Settings::load(&self.host.agent_dir);
+            if let Some(mistakes) = mistakes {
+                self.engine.notices.warn_once(mistakes);
+            }
+            Arc::new(settings)
+        })
+    }
+
+    pub(crate) fn search(&self) -> Search<'_> {
+        Search { projects: &self.engine.projects, environment: &self.host.environment, budget: SEARCH_BUDGET }
+    }
+
+    /// Looks at the disk again, after something of ours has changed it.
+    pub(crate) fn survey_again(&self) {
+        let setup = self.setup();
+        self.survey(&setup.scope.folder, setup.foreign_tools.clone(), SEARCH_BUDGET);
+    }
+
+    /// Takes a new snapshot, from files alone.
+    pub(super) fn survey(&self, folder: &Path, foreign_tools: Vec<ForeignTool>, budget: Duration) {
+        let earlier = self.setup();
+        let settings = self.settings().clone();
+        let scope = Scope::of(folder, Search { budget, ..self.search() }).remembering(&earlier.scope);
+        let route = self.host.find_route(&settings);
+        match &route {
+            Ok(route) if earlier.route.as_ref() == Ok(route) => {}
+            Ok(route) => {
+                let catalog = self.host.cache().catalog(&route.fingerprint).unwrap_or_else(tools::built_in);
+                self.toolbox.lock().listed = catalog.into();
+            }
+            Err(error) => self.engine.notices.warn_once(error.to_string()),
+        }
+        if let Some(worktree) = &scope.worktree {
+            self.engine.notices.warn_once(scope::worktree_notice(worktree));
+        }
+        let rivals = rivals::find(&foreign_tools, &self.host.agent_dir, &scope.folder);
+        for advice in &rivals {
+            self.engine.notices.warn_once(advice.clone());
+        }
+        self.leases.release_vanished();
+        *self.setup.lock() = Arc::new(Setup { settings, scope, route, foreign_tools, rivals });
+    }
+
+    /// The tools that the model should have now.
+    pub fn tools(&self) -> Vec<OfferedTool> {
+        let setup = self.setup();
+        self.toolbox.lock().offer(&setup)
+    }
+
+    pub fn guidance(&self, active_tools: &[String]) -> Option<String> {
+        let setup = self.setup();
+        if !setup.is_ready() {
+            return None;
+        }
+        let ours = self.tools().into_iter().map(|tool| tool.name);
+        guidance::write(&setup.scope, &ours.filter(|name| active_tools.contains(name)).collect::<Vec<_>>())
+    }
+
+    pub fn footer(&self) -> Option<String> {
+        let state = self.engine.jobs.progress().or_else(|| self.setup().state_word().map(String::from))?;
+        Some(format!("codegraph: {state}"))
+    }
+
+    /// For each answer, its shorter text or `None`. The answers are read, and the results made, off pi's thread.
+    pub fn omit_repeats<Answers: Iterator<Item = SentAnswer> + Send + 'static, Text: Send + 'static>(
+        self: &Arc<Self>,
+        answers: Answers,
+        convert: fn(&str) -> Text,
+    ) -> impl Future<Output = Result<Vec<Option<Text>>>> + use<Answers, Text> {
+        let session = self.clone();
+        self.engine.workers.run(CancellationToken::new(), async move {
+            if !session.settings().omit_repeats {
+                return Ok(answers.map(|_| None).collect());
+            }
+            let answers: Vec<_> = answers.collect();
+            let shorter = repeats::omit(&answers);
+            session.characters_saved.store(repeats::characters_saved(&answers, &shorter), Ordering::Relaxed);
+            Ok(shorter.iter().map(|text| text.as_deref().map(convert)).collect())
+        })
+    }
+
+    /// In the latest request to the model.
+    pub(crate) fn characters_saved(&self) -> usize {
+        self.characters_saved.load(Ordering::Relaxed)
+    }
+
+    /// Keeps an answer that is too long to send whole, and gives its file.
+    pub fn save_answer(&self, text: String) -> impl Future<Output = Result<PathBuf>> + use<> {
+        let cache = self.host.cache();
+        let save = async move {
+            cache.save_answer(&text).map_err(|error| crate::error::Error::Command(error.to_string()))
+        };
+        self.engine.workers.run(CancellationToken::new(), save)
+    }
+
+    /// Cancels the session's calls and gives up its leases. It waits for nothing.
+    pub fn close(&self) {
+        self.closed.cancel();
+        self.leases.release_all();
+    }
+
+    /// As [`Self::close`], and keeps no connection for a next session.
+    pub fn quit(&self) {
+        self.close();
+        self.engine.projects.end_lingering();
+    }
+}

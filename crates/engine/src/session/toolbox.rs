@@ -1,0 +1,65 @@
+//! Which tools one session declares to its model.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use codegraph::tools::{self, EXPLORE, KNOWN_TOOLS, PREFIX};
+use codegraph::variables;
+use mcp::Tool;
+use serde_json::{Map, Value};
+
+use super::setup::Setup;
+
+pub struct OfferedTool {
+    pub name: String,
+    pub description: String,
+    pub input_schema: Map<String, Value>,
+    pub is_read_only: bool,
+}
+
+#[derive(Default)]
+pub struct Toolbox {
+    /// What codegraph lists, as far as we know.
+    pub listed: Arc<[Tool]>,
+    /// What the model has been shown, by name.
+    declared: HashMap<String, Tool>,
+}
+
+impl Toolbox {
+    pub fn offer(&mut self, setup: &Setup) -> Vec<OfferedTool> {
+        let declare = |tool: &Tool| {
+            let known = self.declared.entry(tool.name.clone()).or_insert_with(|| tool.clone());
+            if !tools::still_fits(known, tool) {
+                *known = tool.clone();
+            }
+            OfferedTool {
+                name: known.name.clone(),
+                description: known.description.clone(),
+                input_schema: known.input_schema.as_object().cloned().unwrap_or_default(),
+                is_read_only: tools::is_read_only(known),
+            }
+        };
+        self.listed.iter().filter(|tool| is_wanted(tool, setup)).map(declare).collect()
+    }
+
+    pub fn has_declared(&self, name: &str) -> bool {
+        self.declared.contains_key(name)
+    }
+
+    pub fn is_read_only(&self, name: &str) -> bool {
+        self.listed.iter().any(|tool| tool.name == name && tools::is_read_only(tool))
+    }
+}
+
+fn is_wanted(tool: &Tool, setup: &Setup) -> bool {
+    let Ok(route) = &setup.route else { return false };
+    let is_taken = setup.foreign_tools.iter().any(|other| other.name == tool.name);
+    // With the `tools` setting the server lists all its tools, and we declare the chosen ones.
+    let short = tool.name.trim_start_matches(PREFIX);
+    let is_chosen = setup.settings.tools.is_empty()
+        || route.launcher.environment.get(variables::TOOL_LIST).is_some()
+        || tool.name == EXPLORE
+        || !KNOWN_TOOLS.contains(&short)
+        || setup.settings.tools.iter().any(|chosen| chosen == short);
+    !setup.scope.projects.is_empty() && is_chosen && !is_taken
+}

@@ -1,0 +1,41 @@
+//! What the unit tests share.
+
+#[cfg(unix)]
+pub mod daemon;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proptest::test_runner::{Config, RngSeed};
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(0x5eed), failure_persistence: None, ..Config::default() }
+}
+
+pub struct Scratch {
+    pub path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Scratch {
+    #[expect(clippy::new_without_default, reason = "it makes a folder")]
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { path: dunce::canonicalize(folder.path()).unwrap(), _folder: folder }
+    }
+
+    pub fn write(&self, file: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let file = self.path.join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, bytes).unwrap();
+        file
+    }
+
+    /// A folder that passes for an indexed project.
+    pub fn project(&self, name: &str) -> PathBuf {
+        let mut database = b"SQLite format 3\0".to_vec();
+        database.resize(4096, 0);
+        self.write(Path::new(name).join(".codegraph/codegraph.db"), database);
+        self.path.join(name)
+    }
+}

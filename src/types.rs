@@ -1,0 +1,134 @@
+//! What crosses the boundary, and how it converts.
+
+use std::collections::HashMap;
+
+use napi::bindgen_prelude::Utf16String;
+use napi_derive::napi;
+use serde_json::{Map, Value};
+
+#[napi(object)]
+pub struct Host {
+    /// pi's agent folder, which holds the settings and the catalog of tools.
+    pub agent_dir: String,
+    /// The path of `mcp-tether`.
+    pub tether: String,
+    pub env: HashMap<String, String>,
+}
+
+/// A tool or command that is not ours.
+#[napi(object)]
+pub struct ForeignTool {
+    pub name: String,
+    pub source: String,
+}
+
+#[napi(object)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    #[napi(ts_type = "Record<string, unknown>")]
+    pub input_schema: Map<String, Value>,
+    pub is_read_only: bool,
+}
+
+#[napi(object)]
+pub struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+}
+
+#[napi(object)]
+pub struct Answer {
+    pub text: String,
+    /// To be stored with the result.
+    pub details: AnswerDetails,
+}
+
+#[napi(object)]
+pub struct AnswerDetails {
+    #[napi(ts_type = "1")]
+    pub format: u32,
+    pub root: String,
+    pub summary: String,
+    pub warning: Option<String>,
+}
+
+/// Why a session looks at the disk again.
+#[napi(string_enum = "lowercase")]
+pub enum Occasion {
+    Session,
+    Prompt,
+    Command,
+}
+
+/// An answer that is about to be sent to the model.
+#[napi(object)]
+pub struct SentAnswer {
+    pub root: String,
+    pub text: Utf16String,
+}
+
+/// Prose or, with a `file`, consecutive lines of source.
+#[napi(object)]
+pub struct Block {
+    pub text: String,
+    pub file: Option<String>,
+    pub first_line: Option<u32>,
+}
+
+#[napi(object)]
+pub struct Completion {
+    pub value: String,
+    pub label: String,
+    pub description: String,
+}
+
+impl From<Host> for engine::Host {
+    fn from(Host { agent_dir, tether, env }: Host) -> Self {
+        Self { agent_dir: agent_dir.into(), tether: tether.into(), environment: env.into_iter().collect() }
+    }
+}
+
+impl From<ForeignTool> for engine::ForeignTool {
+    fn from(ForeignTool { name, source }: ForeignTool) -> Self {
+        Self { name, source }
+    }
+}
+
+impl From<Occasion> for Option<engine::Moment> {
+    fn from(occasion: Occasion) -> Self {
+        match occasion {
+            Occasion::Session => Some(engine::Moment::Session),
+            Occasion::Prompt => Some(engine::Moment::Prompt),
+            Occasion::Command => None,
+        }
+    }
+}
+
+impl From<engine::OfferedTool> for Tool {
+    fn from(
+        engine::OfferedTool { name, description, input_schema, is_read_only }: engine::OfferedTool,
+    ) -> Self {
+        Self { name, description, input_schema, is_read_only }
+    }
+}
+
+impl From<engine::Notice> for Notice {
+    fn from(engine::Notice { text, is_warning }: engine::Notice) -> Self {
+        Self { text, is_warning }
+    }
+}
+
+impl From<engine::Answer> for Answer {
+    fn from(engine::Answer { text, details }: engine::Answer) -> Self {
+        let engine::Details { format, root, summary, warning } = details;
+        Self { text, details: AnswerDetails { format, root, summary, warning } }
+    }
+}
+
+impl From<engine::layout::Block> for Block {
+    fn from(block: engine::layout::Block) -> Self {
+        let (file, first_line) = block.from.unzip();
+        Self { text: block.text, file, first_line }
+    }
+}

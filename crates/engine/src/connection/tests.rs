@@ -266,8 +266,10 @@ async fn a_degraded_server_is_not_replaced_twice_in_a_row() {
     tokio::time::pause();
     rig.start(Ok(SPAWNED)).await.unwrap();
     rig.wear(Condition::Degraded).await;
-    rig.request("ask").await.unwrap().unwrap();
-    assert!(rig.starts.is_empty());
+    tokio::select! {
+        reply = rig.request("ask") => assert!(reply.unwrap().is_ok()),
+        _ = rig.starts.recv() => panic!("it was replaced again"),
+    }
 }
 
 #[tokio::test]

@@ -16,6 +16,9 @@ use crate::connection::{Connection, Holding};
 use crate::notices::Notices;
 use crate::work::Workers;
 
+/// A process has a handful of projects, and the default would read the system's files to count its cores.
+const SHARDS: usize = 4;
+
 pub struct Projects {
     by_index_folder: DashMap<PathBuf, Arc<Project>>,
     deadlines_changed: Notify,
@@ -26,7 +29,7 @@ pub struct Projects {
 impl Projects {
     pub fn new(workers: Workers, notices: Arc<Notices>) -> Arc<Self> {
         let projects = Arc::new(Self {
-            by_index_folder: DashMap::new(),
+            by_index_folder: DashMap::with_shard_amount(SHARDS),
             deadlines_changed: Notify::new(),
             workers,
             notices,

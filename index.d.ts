@@ -19,6 +19,9 @@ export declare class Session {
   footer(): string | null
   /** The model has begun a call to `tool`. If that is one of ours, the server starts. */
   anticipate(tool: string): void
+  /** A tool begins to run, called by the model or by the tool `parentId`. Our calls wait for it to end. */
+  toolStarted(id: string, tool: string, parentId?: string | undefined | null): void
+  toolEnded(id: string, tool: string): void
   /** A tool has run, and may have written `path` or other files. */
   toolFinished(tool: string, path?: string | undefined | null): void
   /** Rejects with a message for the model. `onWait` gets a line to show while the index catches up. */

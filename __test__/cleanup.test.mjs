@@ -80,8 +80,8 @@ test("pi's exit does not wait for the server to stop", async (world) => {
 test("a spawned server stops as soon as its session ends, while pi runs on", async (world) => {
   installFixture(world);
   const pi = await world.pi(await world.project("alpha"));
-  await pi.ask("alphaCart");
+  await pi.ask("anything");
   await pi.send("new_session");
   await world.family.gone(({ pid }) => pid !== pi.pid);
-  assert.equal((await pi.ask("alphaCart")).text, "answered");
+  assert.equal((await pi.ask("anything")).text, "answered");
 });

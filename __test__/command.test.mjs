@@ -40,7 +40,7 @@ test("status describes the project and starts no server", async (world) => {
 
 test("init builds the index with progress, and the tools are there at the next prompt", async (world) => {
   const root = unindexed(world);
-  execFileSync("git", ["init"], { cwd: root, env: world.env, stdio: "pipe" });
+  world.git(root, "init");
   const hooks = () => readdirSync(join(root, ".git/hooks"));
   const before = hooks();
   // Where codegraph cannot watch files, its init asks whether to install git hooks.
@@ -174,12 +174,9 @@ test("clean shows a leaked server, and stops it only on confirmation", async (wo
   const leaked = world.others().map(({ pid }) => pid);
 
   for (const confirmed of [false, true]) {
-    const from = pi.events.length;
-    const outcome = pi.command(`clean ${root}`);
-    const { id, title, message } = await pi.event(({ method }) => method === "confirm", from);
+    const { title, message, outcome } = await pi.confirm(`clean ${root}`, confirmed);
     assert.ok(title === "Stop 1 leaked codegraph server?" && message.includes(root), message);
-    pi.write({ type: "extension_ui_response", id, confirmed });
-    assert.equal(await outcome, confirmed ? "Stopped 1 server." : "Nothing was stopped.");
+    assert.equal(outcome, confirmed ? "Stopped 1 server." : "Nothing was stopped.");
     if (!confirmed) assert.match(await pi.command("doctor"), /✗ Leaks .*\/codegraph clean/);
   }
   await world.family.gone(({ pid }) => leaked.includes(pid));

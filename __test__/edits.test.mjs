@@ -1,37 +1,16 @@
 // A question right after an edit is answered from the edited code.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { bash, explore, write } from "./support/model.mjs";
+import { assertFresh, assertShows, code, holdLock, keepRunning, warmPi } from "./support/edits.mjs";
+import { bash, edit, explore, write } from "./support/model.mjs";
+import { firstLine } from "./support/pi.mjs";
 import { until } from "./support/processes.mjs";
 import { countCalls } from "./support/servers.mjs";
 import { test } from "./support/world.mjs";
 
-const code = (name) => `export function ${name}(): string {\n  return "made by ${name}";\n}\n`;
-
 /** codegraph's own default, as under a daemon that something else started. */
 const SLOW_WATCHER = { env: { CODEGRAPH_WATCH_DEBOUNCE_MS: "2000" } };
-
-async function warmPi(world, options) {
-  const root = await world.project("alpha");
-  const pi = await world.pi(root, options);
-  await pi.ask("alphaCart");
-  return { pi, root };
-}
-
-function assertFresh({ text, details }, ...names) {
-  for (const name of names) assert.match(text, new RegExp(`^\\d+\\t.*made by ${name}`, "m"));
-  assert.doesNotMatch(text, /⚠|pending index/);
-  assert.equal(details.warning, undefined);
-}
-
-/** Holds codegraph's sync lock, as a long sync by another process does. */
-function holdLock(world, root) {
-  const holder = spawn(process.execPath, ["-e", "setInterval(() => {}, 1e6)", "codegraph"], { env: world.env });
-  world.write(root, { ".codegraph/codegraph.lock": String(holder.pid) });
-  return () => rmSync(join(root, ".codegraph/codegraph.lock"));
-}
 
 test("a file from the write tool, with the wait shown", async (world) => {
   const { pi, root } = await warmPi(world, SLOW_WATCHER);
@@ -45,11 +24,8 @@ test("a file from the write tool, with the wait shown", async (world) => {
 
 test("a change from the edit tool", async (world) => {
   const { pi } = await warmPi(world);
-  const edits = [{ oldText: "export function round", newText: `${code("edited")}export function round` }];
-  assertFresh(
-    await pi.prompt({ name: "edit", args: { path: "src/round.ts", edits } }, explore("edited round")),
-    "edited",
-  );
+  const change = edit("src/round.ts", "export function round", `${code("edited")}export function round`);
+  assertFresh(await pi.prompt(change, explore("edited round")), "edited");
 });
 
 test("five files from bash", async (world) => {
@@ -66,16 +42,6 @@ test("five files from bash", async (world) => {
 test("a file in a new folder, which codegraph's notes leave out", async (world) => {
   const { pi } = await warmPi(world);
   assertFresh(await pi.prompt(write("lib/deep/new.ts", code("deepOne")), explore("deepOne")), "deepOne");
-});
-
-test("a file in a new folder, written long after the prompt", async (world) => {
-  const { pi } = await warmPi(world);
-  const asked = Date.now();
-  const lateWrite = async () => {
-    await until("the prompt is no longer recent", () => Date.now() - asked > 4000);
-    return write("lib/deep/new.ts", code("deepOne"));
-  };
-  assertFresh(await pi.prompt(lateWrite, explore("deepOne")), "deepOne");
 });
 
 for (const [what, command, path] of [
@@ -98,13 +64,11 @@ test("a change from the user's editor, before a prompt or while the model thinks
   world.write(root, { "mine/before.ts": code("beforePrompt") });
   assertFresh(await pi.ask("beforePrompt"), "beforePrompt");
 
-  const asked = Date.now();
-  const longAfterThePrompt = async () => {
-    await until("the prompt is no longer recent", () => Date.now() - asked > 3500);
+  const whileThinking = () => {
     world.write(root, { "src/round.ts": code("meanwhile") });
     return explore("meanwhile round.ts");
   };
-  assertFresh(await pi.prompt(longAfterThePrompt), "meanwhile");
+  assertFresh(await pi.prompt(whileThinking), "meanwhile");
 });
 
 test("a change from before the server started", async (world) => {
@@ -118,19 +82,26 @@ test("a wait that runs out names the files in the first line, and is not repeate
   const first = await pi.prompt(write("src/late.ts", code("lateOne")), explore("alphaCart"));
   const second = await pi.ask("alphaCart");
   for (const { text, details } of [first, second]) {
-    assert.match(text, /^\[The index is behind on src\/late\.ts.*\]\n.*hello from alpha/s);
+    assert.match(text, /^\[The index is behind on 1 file\..* src\/late\.ts\.\]\n.*hello from alpha/s);
+    assert.doesNotMatch(text, /pending index|do not Read/);
     assert.equal(details.warning, "index behind");
   }
   assert.deepEqual([first.waits.length > 0, second.waits], [true, []]);
 });
 
-test("a watcher that gives up on a held lock is waited for while it recovers", async (world) => {
+test("A8: a lock that is held until the watcher gives up", async (world) => {
   const { pi, root } = await warmPi(world, { env: { CODEGRAPH_WATCH_DEBOUNCE_MS: "100" } });
   const release = holdLock(world, root);
-  world.write(root, { "src/late.ts": code("lateOne") });
+  world.write(root, { "src/round.ts": code("lateOne") + readFileSync(join(root, "src/round.ts")) });
   await until("it gives up", () => readFileSync(join(root, ".codegraph/daemon.log"), "utf8").includes("degraded"));
+  const refused = await pi.ask("round");
+  assert.ok(refused.isError);
+  assert.match(
+    refused.text,
+    /^\[The index is behind on 1 file\..*src\/round\.ts.*no answer until the index has caught up/s,
+  );
   release();
-  assertFresh(await pi.ask("lateOne"), "lateOne");
+  assertFresh(await pi.ask("lateOne round"), "lateOne");
 });
 
 test("Esc ends the wait", async (world) => {
@@ -145,15 +116,22 @@ test("Esc ends the wait", async (world) => {
   assertFresh(await pi.ask("lateOne"), "lateOne");
 });
 
-test("a file that never settles slows one call only", async (world) => {
+test("A7: a file that never settles slows one call, and starves no other edit", async (world) => {
   const { pi, root } = await warmPi(world);
-  const churn = "setInterval(() => fs.appendFileSync('src/churn.ts', '// more\\n'), 10); console.log()";
-  const writer = spawn(process.execPath, ["-e", churn], { cwd: root, env: world.env });
-  await until("a call meets the file", async () => (await pi.ask("alphaCart")).waits.length > 1);
-  const { waits, results } = await pi.prompt(explore("alphaCart"), explore("round"));
-  assert.deepEqual(waits, []);
-  for (const { text } of results) assert.match(text, /^\[The index is behind on src\/churn\.ts/);
-  writer.kill();
+  const writer = await keepRunning(world, root, 20, "fs.writeFileSync('src/churn.ts', '// ' + Date.now())");
+  await until("a call meets the file", async () => (await pi.ask("alphaCart")).waits.length > 0);
+  await until("no call waits for it", async () => (await pi.ask("alphaCart")).waits.length === 0);
+  const answer = await pi.prompt(write("src/new.ts", code("newOne")), explore("newOne"));
+  assertShows(answer, "newOne");
+  assert.match(firstLine(answer), /^\[The index is behind on 1 file\..*: src\/churn\.ts\.\]$/);
+
+  // The model's own write is waited for, although the file was restless a moment ago.
+  const takeOver = async () => {
+    writer.child.kill();
+    await writer.ended();
+    return write("src/churn.ts", code("mineNow"));
+  };
+  assertFresh(await pi.prompt(takeOver, explore("mineNow")), "mineNow");
 });
 
 test("with nothing pending a call is one request to the server, also after a command", async (world) => {
@@ -170,11 +148,11 @@ test("with nothing pending a call is one request to the server, also after a com
   assert.deepEqual(calls().slice(before), ["codegraph_explore", "codegraph_explore"]);
 });
 
-test("waitForEdits: false answers at once", async (world) => {
+test("waitForEdits: false answers at once, and says what is behind", async (world) => {
   world.settings({ waitForEdits: false });
   const { pi, root } = await warmPi(world);
   holdLock(world, root);
   const { text, waits } = await pi.prompt(write("src/late.ts", code("lateOne")), explore("lateOne"));
   assert.deepEqual(waits, []);
-  assert.match(text, /No relevant code found/);
+  assert.match(text, /^\[.*behind on 1 file.*src\/late\.ts.*No relevant code found/s);
 });

@@ -1,6 +1,5 @@
 // Answers come from the right project, and say where that is.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
@@ -57,28 +56,21 @@ test("projectPath may be typed in any usual way, and goes to that project's own 
   }
 });
 
-test("a worktree is told whose code it gets, until it has an index of its own", async (world) => {
+test("C6: a worktree is told whose code it gets, until it has an index of its own", async (world) => {
   const root = await world.project("alpha");
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
-      cwd: root,
-      env: world.env,
-      stdio: "pipe",
-    });
-  git("init");
-  git("add", "src");
-  git("commit", "-m", "First");
-  git("worktree", "add", ".worktrees/feature");
+  world.git(world.commitAll(root), "worktree", "add", ".worktrees/feature");
   const worktree = join(root, ".worktrees/feature");
   world.write(worktree, { "src/alpha.ts": sourceOf("alpha")["src/alpha.ts"].replace("from alpha", "from the branch") });
 
   const pi = await world.pi(join(worktree, "src"));
   await pi.ask("alphaCart total");
-  const { text, details } = await pi.ask("alphaCart total");
+  const { text, details, guidance } = await pi.ask("alphaCart total");
   assert.ok(
     firstLine(text).includes(`${worktree} is a git worktree`) && firstLine(text).includes(`checkout at ${root} `),
   );
   assert.equal(details.warning, "other checkout");
+  assert.doesNotMatch(text, /do not Read/i);
+  assert.match(guidance, /another checkout, whose code may differ/);
   assert.equal(pi.notices.filter((notice) => /worktree.*\/codegraph init/.test(notice)).length, 1);
 
   await pi.command("init", /^Indexed/);

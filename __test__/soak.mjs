@@ -1,7 +1,6 @@
-// The long tests: `npm run soak`, on Linux. SOAK_SEED chooses the random moments.
+// The long tests: `npm run soak`, on Linux. SOAK_SEED chooses the random moments and changes.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -9,11 +8,13 @@ import { setTimeout as delay } from "node:timers/promises";
 import { explore } from "./support/model.mjs";
 import { Family } from "./support/processes.mjs";
 import { FIXTURES, PI, ROOT } from "./support/programs.mjs";
+import { seeded } from "./support/random.mjs";
+import { CONDITIONS, changeAndAsk } from "./support/random-changes.mjs";
 import { installFixture } from "./support/servers.mjs";
 import { test } from "./support/world.mjs";
 
 const SEED = process.env.SOAK_SEED ?? "1";
-const random = (index) => createHash("sha256").update(`${SEED}:${index}`).digest().readUInt32BE() / 2 ** 32;
+const random = seeded(SEED);
 
 async function killAtRandom(world, t, { kills, query }) {
   const cwd = await world.project("alpha");
@@ -45,7 +46,7 @@ async function killAtRandom(world, t, { kills, query }) {
   for (let index = 0; index < kills; index++) {
     const { family, kill } = await host();
     // The spawn is over in the first milliseconds, so those get more than their share.
-    const moment = random(index) ** 3 * span;
+    const moment = random() ** 3 * span;
     if (moment >= 1) await delay(moment);
     const wasAnswered = await kill();
     moments[wasAnswered ? "mid-call" : family.list().length > 0 ? "during the start" : "before the spawn"]++;
@@ -83,8 +84,7 @@ test("1,000 session switches and 10,000 calls leave pi flat", async (world, t) =
       readings.push(JSON.parse(pi.notices.at(-1)));
       t.diagnostic(`${switches}: ${pi.notices.at(-1)}`);
     }
-    pi.model.requests.length = 0;
-    pi.events = pi.events.filter(({ type }) => type === "extension_error");
+    pi.forget();
   }
   const growth = (gauge) => readings.at(-1)[gauge] - readings[0][gauge];
   assert.equal(growth("listeners"), 0);
@@ -92,3 +92,11 @@ test("1,000 session switches and 10,000 calls leave pi flat", async (world, t) =
   for (const gauge of ["descriptors", "threads"]) assert.ok(growth(gauge) <= 4, gauge);
   assert.ok(growth("heapMb") < 10 && growth("residentMb") < 30, "memory");
 });
+
+for (const [name, condition] of Object.entries(CONDITIONS)) {
+  test(`1,000 random changes ${name}: none is wrong without a warning, and 98% are right`, async (world, t) => {
+    const counts = await changeAndAsk(world, condition, { seed: `${SEED} ${name}`, count: 1000 });
+    t.diagnostic(`seed ${SEED}: ${JSON.stringify(counts)}`);
+    assert.ok(counts.right >= 980);
+  });
+}

@@ -5,10 +5,12 @@ import { once } from "node:events";
 import { renameSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { explore } from "./support/model.mjs";
+import { LINUX, UNIX } from "./support/commands.mjs";
+import { assertFresh, code } from "./support/edits.mjs";
+import { explore, write } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { FIXTURES } from "./support/programs.mjs";
-import { countStarts } from "./support/servers.mjs";
+import { codegraphScript, FIXTURES } from "./support/programs.mjs";
+import { countStarts, installWrapper } from "./support/servers.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
 async function answers(pi) {
@@ -37,7 +39,7 @@ async function listen(t, path, hello) {
   return heard;
 }
 
-for (const version of ["0.9.9", "1.1.0", "1.4.1", "1.6.1"]) {
+for (const version of ["0.9.9", "1.1.0", "1.4.1", "1.6.0", "1.6.1"]) {
   test(`codegraph ${version} is attached to, and answers the same on both transports`, { version }, async (world) => {
     const starts = countStarts(world);
     const root = await world.project("alpha");
@@ -125,19 +127,18 @@ test("a daemon that is killed during a call is replaced, and the call is answere
 });
 
 test("a daemon that is suspended costs one call, and is attached to again when it resumes", async (world) => {
-  world.settings({ callTimeoutSeconds: 15 });
+  world.settings({ callTimeoutSeconds: 12 });
   world.env.CODEGRAPH_DAEMON_IDLE_TIMEOUT_MS = "60000";
   const pi = await attachedPi(world);
   const [daemon] = world.daemons();
   process.kill(daemon.pid, "SIGSTOP");
-  assert.match((await pi.ask("alphaCart")).text, /did not answer within 15 s/);
-  assert.match(await answers(pi), /^\[The index is not being updated now/);
+  assert.match((await pi.ask("alphaCart")).text, /did not answer within 12 s/);
+  assertFresh(await pi.prompt(write("src/a.ts", code("newOne")), explore("newOne")), "newOne");
   assert.match(await pi.command("doctor"), new RegExp(`✗ Locks .*kill -CONT ${daemon.pid}`));
 
   process.kill(daemon.pid, "SIGCONT");
   await answers(pi);
   await world.attached();
-  assert.doesNotMatch(await answers(pi), /^\[/);
 });
 
 test("a server left degraded by a dead daemon is replaced", async (world) => {
@@ -220,4 +221,65 @@ test("the fifth open project closes the one used least recently", async (world) 
     () => `a, c, d and e are open, not ${open()}`,
     () => open() === "acde",
   );
+});
+
+for (const [how, upgrade] of Object.entries({
+  "in place": (world) => world.install(codegraphScript()),
+  "behind a wrapper": (world) => world.write(world.folder, { version: codegraphScript() }),
+})) {
+  test(`D1: after an upgrade ${how}, restart gets the new version`, { version: "1.6.0" }, async (world) => {
+    world.write(world.folder, { version: codegraphScript("1.6.0") });
+    installWrapper(world, `exec "$(cat '${world.folder}/version')" "$@"`);
+    const pi = await attachedPi(world);
+    upgrade(world);
+    assert.doesNotMatch(await pi.command("restart"), /1\.6\.0/);
+    await until("the new daemon answers", async () => {
+      await answers(pi);
+      const status = await pi.command("status");
+      assert.doesNotMatch(status, /1\.6\.0/);
+      return /attached to the shared daemon \(pid \d+, 1\.6\.1\)/.test(status);
+    });
+  });
+}
+
+test("D2: beside a program that serves the project with no daemon, one server answers every call", async (world) => {
+  const starts = countStarts(world);
+  const root = await world.project("alpha");
+  const other = await world.pi(root, { env: { CODEGRAPH_NO_DAEMON: "1" } });
+  await answers(other);
+  const pi = await world.pi(root);
+  for (const name of ["firstOne", "secondOne", "thirdOne"]) {
+    assertFresh(await pi.prompt(write(`src/${name}.ts`, code(name)), explore(name)), name);
+  }
+  assert.equal(starts().length, 2);
+
+  await other.quit();
+  await until("a daemon takes over", async () => (await answers(pi)) && world.daemons().length > 0);
+});
+
+test("D3: a lock whose pid has no command line and is no codegraph is stale", LINUX, async (world) => {
+  const root = await world.project("alpha");
+  const [pid] = await world.start(["sh", "-c", "sleep 0 & echo $!; exec sleep 600"]).prints(/\d+/);
+  world.write(root, { ".codegraph/codegraph.lock": pid, "src/a.ts": code("newOne") });
+  const pi = await world.pi(root);
+  assert.match(await pi.command("sync", /failed/), /codegraph\.lock is stale.*Delete the file/);
+  assert.match(await pi.command("doctor"), /✗ Locks .*codegraph\.lock is stale/);
+  assert.match((await pi.ask("alphaCart")).text, /^\[The index is behind on 1 file.*A stale lock/);
+});
+
+test("D4: a pi that was suspended past the deadline gets the reply that waited", UNIX, async (world) => {
+  world.settings({ callTimeoutSeconds: 8 });
+  const pi = await attachedPi(world);
+  const [daemon] = world.daemons();
+  process.kill(daemon.pid, "SIGSTOP");
+  const call = answers(pi);
+  await pi.event(({ type }) => type === "tool_execution_start", pi.events.length);
+  const asked = Date.now();
+  await until("the call is under way", () => Date.now() > asked + 1000);
+  process.kill(pi.pid, "SIGSTOP");
+  await until("the deadline has passed", () => Date.now() > asked + 10_000);
+  process.kill(pi.pid, "SIGCONT");
+  await pi.send("get_state");
+  process.kill(daemon.pid, "SIGCONT");
+  await call;
 });

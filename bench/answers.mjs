@@ -1,21 +1,13 @@
-// Reads codegraph's answers, with no help from the code under test.
+// Checks and multiplies codegraph's answers.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sourceLines } from "../__test__/support/answers.mjs";
 
 /** More than an error or a "nothing found" could match by chance. */
 const MIN_REAL_LINES = 20;
 /** A long session. */
 export const MANY_ANSWERS = 100;
-
-export function sourceLines(answer) {
-  let file;
-  return answer.split("\n").flatMap((line) => {
-    file = line.match(/^\*\*`(.+?)`\*\*/)?.[1] ?? file;
-    const [, number, code] = line.match(/^(\d+)\t(.*)$/) ?? [];
-    return file && number ? { file, number: Number(number), code } : [];
-  });
-}
 
 /** Fails unless `answer` quotes lines that are really in the project's files. */
 export function assertRealSource(root, answer) {

@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { PI } from "../__test__/support/programs.mjs";
 import { calls } from "./measures/calls.mjs";
+import { check } from "./measures/check.mjs";
 import { cold } from "./measures/cold.mjs";
 import { edits } from "./measures/edits.mjs";
 import { footprint } from "./measures/footprint.mjs";
@@ -17,7 +18,7 @@ import { figures, publish } from "./report.mjs";
 import { Stage } from "./stage.mjs";
 
 /** `edits` changes its project, so it comes after the others that use one. */
-const MEASURES = { startup, footprint, warm, cold, typist, calls, stalls, repeats, edits, leftovers, tether };
+const MEASURES = { startup, footprint, warm, cold, typist, calls, check, stalls, repeats, edits, leftovers, tether };
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 

@@ -8,6 +8,7 @@ export const ADAPTER_VERSION = "2.36.0";
 const CACHE = join(ROOT, "node_modules/.cache/bench");
 /** A whole second survives copying, so that no copy looks edited to codegraph. */
 const MODIFIED = new Date("2020-01-01T00:00:00Z");
+const MANY_FILES = ["core-js@3.41.0", "date-fns@4.1.0", "lodash@4.17.21", "@mui/material@5.16.7"];
 const KEEP_TIMES = { recursive: true, preserveTimestamps: true };
 
 export const CODEGRAPH_VERSION = JSON.parse(
@@ -45,6 +46,17 @@ export const PROJECTS = {
     ],
   },
 };
+PROJECTS.thousand = {
+  ...PROJECTS.large,
+  source: () => [...PROJECTS.large.source(), ...inFolder("rxjs", sourceIn(join(npmPackage("rxjs@7.8.2"), "src")))],
+};
+PROJECTS.huge = {
+  ...PROJECTS.large,
+  source: () => [
+    ...PROJECTS.thousand.source(),
+    ...MANY_FILES.flatMap((spec) => inFolder(basename(spec), sourceIn(npmPackage(spec)))),
+  ],
+};
 
 /** Fills a cache folder under another name first, so that an interrupted run leaves no half of one. */
 function draftOf(folder) {
@@ -66,11 +78,26 @@ export function adapterPackage() {
   return join(folder, "node_modules/pi-mcp-adapter");
 }
 
+/** The files of a package on npm, without its dependencies. */
+function npmPackage(spec) {
+  const folder = join(CACHE, spec.replace("/", "-"));
+  if (!fs.existsSync(folder)) {
+    const cwd = draftOf(folder);
+    const tarball = execFileSync("npm", ["pack", "--silent", spec], { cwd, encoding: "utf8" }).trim();
+    execFileSync("tar", ["xzf", tarball], { cwd });
+    fs.renameSync(cwd, folder);
+  }
+  return join(folder, "package");
+}
+
 const read = (...path) => fs.readFileSync(join(...path), "utf8");
 const inFolder = (folder, files) => files.map(([name, text]) => [join(folder, name), text]);
 const namesIn = (folder, pattern) =>
   fs.readdirSync(folder, { recursive: true }).filter((name) => pattern.test(name) && !name.includes("node_modules"));
-const sourceIn = (folder) => namesIn(folder, /^(?!dist\/).*\.(ts|[cm]?js)$/).map((name) => [name, read(folder, name)]);
+const sourceIn = (folder) =>
+  namesIn(folder, /^(?!dist\/).*\.(ts|[cm]?js)$/)
+    .filter((name) => fs.statSync(join(folder, name)).isFile())
+    .map((name) => [name, read(folder, name)]);
 
 function adapterSource() {
   return sourceIn(adapterPackage());

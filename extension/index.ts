@@ -36,6 +36,11 @@ export default function (pi: ExtensionAPI): void {
     if (part?.type === "toolCall") session.core.anticipate(part.name);
   });
 
+  pi.on("tool_execution_start", (call) =>
+    session.core.toolStarted(call.toolCallId, call.toolName, call.parentToolCallId),
+  );
+  pi.on("tool_execution_end", (call) => session.core.toolEnded(call.toolCallId, call.toolName));
+
   pi.on("tool_result", ({ toolName, input }) => {
     session.core.toolFinished(toolName, typeof input.path === "string" ? input.path : undefined);
   });

@@ -25,7 +25,8 @@ if (task !== "lint") node("scripts/build.mjs");
 const tasks = {
   demo: () => node("scripts/demo.mjs", ...args),
   bench: () => node("bench/main.mjs", ...args),
-  soak: () => node("--test", "--test-reporter=spec", "__test__/soak.mjs"),
+  soak: () =>
+    node("--test", "--test-reporter=spec", ...args.map((part) => `--test-name-pattern=${part}`), "__test__/soak.mjs"),
   test() {
     const files = readdirSync(join(root, "__test__")).filter((name) => name.endsWith(".test.mjs"));
     const chosen = files.filter((name) => args.length === 0 || args.some((part) => name.includes(part)));

@@ -80,6 +80,17 @@ impl Session {
         self.0.anticipate(&tool);
     }
 
+    /// A tool begins to run, called by the model or by the tool `parentId`. Our calls wait for it to end.
+    #[napi(catch_unwind)]
+    pub fn tool_started(&self, id: String, tool: String, parent_id: Option<String>) {
+        self.0.tool_started(&id, &tool, parent_id.as_deref());
+    }
+
+    #[napi(catch_unwind)]
+    pub fn tool_ended(&self, id: String, tool: String) {
+        self.0.tool_ended(&id, &tool);
+    }
+
     /// A tool has run, and may have written `path` or other files.
     #[napi(catch_unwind)]
     pub fn tool_finished(&self, tool: String, path: Option<String>) {

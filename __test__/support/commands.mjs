@@ -20,6 +20,17 @@ export const CONTAINERS = {
   lacks: () => spawnSync(AS_PID_1[0], [...AS_PID_1.slice(1), "true"]).status !== 0 && "namespaces",
 };
 
+/** The prefix that runs a command after `script`, in a mount namespace of its own. */
+export const afterMounting = (script) => [
+  "unshare",
+  "--map-root-user",
+  "--mount",
+  "sh",
+  "-ec",
+  `${script}; exec "$@"`,
+  "sh",
+];
+
 let compiled;
 
 /** The prefix that runs a command in one of the conditions in linux.c. */

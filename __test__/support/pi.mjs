@@ -10,6 +10,8 @@ import { PI } from "./programs.mjs";
 const RUN_IS_OVER = PI.version.startsWith("0.") ? "agent_end" : "agent_settled";
 const PATIENCE_MS = 60_000;
 
+export const firstLine = ({ text }) => text.split("\n")[0];
+
 export class Pi {
   events = [];
   /** Whatever pi wrote that is not an event. */
@@ -83,7 +85,12 @@ export class Pi {
     const requests = this.model.requests.slice(firstRequest);
     const results = events
       .filter(({ type }) => type === "tool_execution_end")
-      .map(({ result, isError }) => ({ text: result.content[0].text, details: result.details, isError }));
+      .map(({ result, isError, toolName }) => ({
+        toolName,
+        text: result.content[0].text,
+        details: result.details,
+        isError,
+      }));
     const waits = events
       .filter(({ type, toolName }) => type === "tool_execution_update" && toolName.startsWith("codegraph"))
       .map(({ partialResult }) => partialResult.content[0].text);
@@ -102,12 +109,27 @@ export class Pi {
     return message;
   }
 
+  /** Runs `/codegraph <line>`, answers its question, and gives that with the first notice that matches. */
+  async confirm(line, confirmed, pattern) {
+    const question = this.event(({ method }) => method === "confirm", this.events.length);
+    const outcome = this.command(line, pattern);
+    const { id, title, message } = await question;
+    this.write({ type: "extension_ui_response", id, confirmed });
+    return { title, message, outcome: await outcome };
+  }
+
   async switchTo(cwd) {
     const id = randomUUID();
     const sessionPath = join(this.folder, `${id}.jsonl`);
     const header = { type: "session", version: 3, id, timestamp: new Date().toISOString(), cwd };
     writeFileSync(sessionPath, `${JSON.stringify(header)}\n`);
     await this.send("switch_session", { sessionPath });
+  }
+
+  /** Lets go of the record, for a long run. */
+  forget() {
+    this.model.requests.length = 0;
+    this.events = this.events.filter(({ type }) => type === "extension_error");
   }
 
   get notices() {

@@ -34,3 +34,9 @@ export const PI = installed(runsCurrentPi ? "@earendil-works/pi-coding-agent" : 
 export function codegraphScript(version = "1.6.1") {
   return installed(version === "1.6.1" ? "@colbymchenry/codegraph" : `codegraph-${version}`, "codegraph").script;
 }
+
+/** The Node that codegraph brings along. */
+export const CODEGRAPH_NODE = join(
+  ROOT,
+  `node_modules/@colbymchenry/codegraph-${process.platform}-${process.arch}/node`,
+);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { SERVER } from "./commands.mjs";
 import { codegraphScript } from "./programs.mjs";
 
-function installScript(world, body) {
+export function installWrapper(world, body) {
   const script = join(world.write(world.folder, { wrapper: `#!/bin/sh\n${body}\n` }), "wrapper");
   chmodSync(script, 0o755);
   world.install(script);
@@ -15,7 +15,7 @@ const linesOf = (file) => (existsSync(file) ? readFileSync(file, "utf8").split("
 /** The real codegraph. Gives the folders in which a server has been started. */
 export function countStarts(world) {
   const log = join(world.folder, "starts");
-  installScript(world, `[ "$1" = serve ] && pwd -P >> '${log}'\nexec '${codegraphScript(world.version)}' "$@"`);
+  installWrapper(world, `[ "$1" = serve ] && pwd -P >> '${log}'\nexec '${codegraphScript(world.version)}' "$@"`);
   return () => linesOf(log);
 }
 
@@ -26,7 +26,7 @@ export const FIXTURE_HELPER = /server\.mjs --stubborn$/;
 export function installFixture(world) {
   const log = join(world.folder, "fixture.log");
   world.env.FIXTURE_FOLDER = world.folder;
-  installScript(
+  installWrapper(
     world,
     `trap '' TERM HUP INT\nexec 3<&0\nnode '${SERVER}' --mcp --stubborn --helper <&3 &\nexec <&- 3<&- >&-\nwait`,
   );
@@ -37,6 +37,6 @@ export function installFixture(world) {
 export function countCalls(world) {
   const log = join(world.folder, "requests");
   const copy = `while IFS= read -r line; do printf '%s\\n' "$line" >> '${log}'; printf '%s\\n' "$line"; done`;
-  installScript(world, `${copy} | '${codegraphScript(world.version)}' "$@"`);
+  installWrapper(world, `${copy} | '${codegraphScript(world.version)}' "$@"`);
   return () => linesOf(log).flatMap((line) => JSON.parse(line).params?.name ?? []);
 }

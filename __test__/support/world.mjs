@@ -1,6 +1,6 @@
 // A scratch home with its own pi settings, projects and processes.
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,7 +11,7 @@ import { NODE, PARENT, startCommand } from "./commands.mjs";
 import { Model } from "./model.mjs";
 import { Pi } from "./pi.mjs";
 import { Family, until } from "./processes.mjs";
-import { codegraphScript, PI, QUIET, ROOT } from "./programs.mjs";
+import { CODEGRAPH_NODE, codegraphScript, PI, QUIET, ROOT } from "./programs.mjs";
 
 const INDEX_CACHE = join(ROOT, "node_modules/.cache/test-indexes");
 /** Shared by all worlds, or each pi would compile our TypeScript again. */
@@ -62,6 +62,7 @@ export class World {
     if (!IS_WINDOWS) fs.symlinkSync(process.execPath, join(this.bin, "node"));
     fs.mkdirSync(CODE_CACHE, { recursive: true });
     fs.symlinkSync(CODE_CACHE, join(this.env.TMPDIR, "jiti"), "junction");
+    this.write(this.home, { ".gitconfig": "[user]\nname = test\nemail = test@localhost\n" });
     if (version) this.install(codegraphScript(version));
   }
 
@@ -98,6 +99,24 @@ export class World {
     });
     running.child.stdin.end();
     return (await running).stdout;
+  }
+
+  git(cwd, ...args) {
+    return execFileSync("git", args, { cwd, env: this.env, stdio: "pipe", encoding: "utf8" });
+  }
+
+  /** Makes `root` a repository with all its files in one commit. */
+  commitAll(root) {
+    if (!fs.existsSync(join(root, ".git"))) this.git(root, "init", "--initial-branch=main");
+    this.git(root, "add", "--all");
+    this.git(root, "commit", "--allow-empty", "--message=Work");
+    return root;
+  }
+
+  /** Runs SQL on an index with codegraph's own Node, since Node 20 has no SQLite. */
+  sql(root, statements, andThen = "") {
+    const script = `const db = new (require("node:sqlite").DatabaseSync)(process.argv[1]); db.exec(process.argv[2]);`;
+    return this.start([CODEGRAPH_NODE, "-e", script + andThen, join(root, ".codegraph/codegraph.db"), statements]);
   }
 
   /** A project indexed by the real codegraph. The same files are indexed only once. */

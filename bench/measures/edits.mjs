@@ -2,16 +2,16 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
+import { sourceLines } from "../../__test__/support/answers.mjs";
 import { write } from "../../__test__/support/model.mjs";
 import { until } from "../../__test__/support/processes.mjs";
-import { sourceLines } from "../answers.mjs";
 import { BareClient } from "../bare.mjs";
 import { INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
 import { DAEMON_WORKERS_UP_MS } from "../stage.mjs";
 import { judge, ms, spread } from "../statistics.mjs";
 
-const TARGET = { relation: "under", limit: 1000, unit: " ms" };
+const TARGET = { relation: "at most", limit: 600, unit: " ms" };
 const FILE_COUNTS = [1, 5];
 /** Asking more often would slow the sync that is waited for. */
 const POLL_MS = 200;
@@ -58,7 +58,7 @@ async function tryAll(stage, contender, rounds) {
 export const edits = {
   contenders: INTEGRATIONS,
   projects: ["small"],
-  rounds: 3,
+  rounds: 5,
   async run(stage, rounds) {
     const tries = new Map();
     for (const contender of INTEGRATIONS) tries.set(contender, await tryAll(stage, contender, rounds));

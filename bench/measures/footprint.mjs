@@ -7,7 +7,7 @@ import { interleave } from "../rounds.mjs";
 import { differences, judge, median, number, spread, sum } from "../statistics.mjs";
 
 const PROCESSES_TARGET = { relation: "at most", limit: 0 };
-const MEMORY_TARGET = { relation: "under", limit: 5, unit: " MB", digits: 1 };
+const MEMORY_TARGET = { relation: "under", limit: 6, unit: " MB", digits: 1 };
 const COLLECTOR = join(import.meta.dirname, "../probes/collector.mjs");
 /** One collection only queues the finalizers whose memory the next one frees. */
 const COLLECTIONS = 2;

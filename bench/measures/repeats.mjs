@@ -1,7 +1,8 @@
 // How much source the model is sent twice over one task's questions, and what leaving it out costs.
 import assert from "node:assert/strict";
+import { sourceLines } from "../../__test__/support/answers.mjs";
 import { withSession } from "../addon.mjs";
-import { MANY_ANSWERS, manyAnswers, sourceLines } from "../answers.mjs";
+import { MANY_ANSWERS, manyAnswers } from "../answers.mjs";
 import { INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave, timed } from "../rounds.mjs";
 import { judge, median, number, spread, sum } from "../statistics.mjs";

@@ -5,12 +5,11 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use serde::Deserialize;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
-use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::child::Child;
+use crate::deadline::Deadline;
 use crate::environment::Environment;
 use crate::error::{Error, Result};
 use crate::index::Index;
@@ -19,8 +18,9 @@ use crate::prose::progress;
 use crate::variables;
 use crate::version::Version;
 
-/// `status` compares every file with the index.
-const QUERY_DEADLINE: Duration = Duration::from_secs(30);
+const LOCK_REFUSAL: &str = "could not acquire the file lock";
+/// A first run through `npx` has to download codegraph.
+const VERSION_DEADLINE: Duration = Duration::from_secs(30);
 /// The end of the output says what happened.
 const KEPT_LINES: usize = 8;
 const LINE_BYTES: u64 = 64 * 1024;
@@ -59,16 +59,13 @@ async fn run(
     Ok(output)
 }
 
-async fn query(launcher: &Launcher, folder: &Path, args: &[&str]) -> Result<String> {
-    let output =
-        timeout(QUERY_DEADLINE, run(launcher.command(folder, args), &CancellationToken::new(), |_| ())).await;
-    let silence =
-        || format!("`codegraph {}` gave no answer in {} s.", args.join(" "), QUERY_DEADLINE.as_secs());
-    Ok(output.map_err(|_| Error::Subcommand(silence()))??.lines().last().unwrap_or_default().into())
-}
-
 pub async fn version(launcher: &Launcher, folder: &Path) -> Result<Version> {
-    query(launcher, folder, &["--version"]).await.map(Version)
+    let never = CancellationToken::new();
+    let output = Deadline::after(VERSION_DEADLINE)
+        .limit(run(launcher.command(folder, &["--version"]), &never, |_| ()))
+        .await;
+    let silence = |_| Error::Subcommand(format!("It gave no version in {} s.", VERSION_DEADLINE.as_secs()));
+    Ok(Version(output.map_err(silence)??.lines().last().unwrap_or_default().into()))
 }
 
 pub async fn sidecar_version(tether: &Path, environment: &Environment) -> Result<String> {
@@ -101,50 +98,8 @@ pub async fn init(
 
 /// Older versions report success also when they did not get the lock.
 pub async fn sync(launcher: &Launcher, index: &Index, cancelled: &CancellationToken) -> Result<()> {
-    run(launcher.command(&index.root, &["sync"]), cancelled, |_| ()).await.map(drop)
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Status {
-    pub file_count: usize,
-    pub node_count: usize,
-    pub db_size_bytes: u64,
-    pending_changes: Pending,
-    #[serde(default)]
-    index: Build,
-}
-
-#[derive(Deserialize)]
-struct Pending {
-    added: usize,
-    modified: usize,
-    removed: usize,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Build {
-    reindex_recommended: bool,
-    state: Option<String>,
-}
-
-impl Status {
-    pub async fn of(index: &Index, launcher: &Launcher) -> Result<Self> {
-        let output = query(launcher, &index.root, &["status", "--json"]).await?;
-        serde_json::from_str(&output)
-            .map_err(|_| Error::Subcommand(format!("`codegraph status` said: {output}")))
-    }
-
-    pub fn files_behind(&self) -> usize {
-        self.pending_changes.added + self.pending_changes.modified + self.pending_changes.removed
-    }
-
-    /// Why the index should be built again, if it should.
-    pub fn defect(&self) -> Option<&'static str> {
-        match self.index.state.as_deref() {
-            Some("indexing" | "partial" | "failed") => Some("its last build did not finish"),
-            _ => self.index.reindex_recommended.then_some("an older codegraph built it"),
-        }
+    match run(launcher.command(&index.root, &["sync"]), cancelled, |_| ()).await {
+        Err(Error::Subcommand(output)) if output.contains(LOCK_REFUSAL) => Err(Error::Locked),
+        outcome => outcome.map(drop),
     }
 }

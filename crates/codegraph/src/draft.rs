@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::index::{DATABASE, Index};
+use crate::index::{DATABASE, Index, WRITE_AHEAD_LOG};
 
 /// codegraph does not index folders that begin with `.codegraph-`.
 const DRAFT_PREFIX: &str = ".codegraph-draft-";
 /// Locked for as long as the pi that builds the draft lives.
 const DRAFT_LOCK: &str = "draft.lock";
-const SQLITE_COMPANIONS: [&str; 2] = ["codegraph.db-wal", "codegraph.db-shm"];
+const SQLITE_COMPANIONS: [&str; 2] = [WRITE_AHEAD_LOG, "codegraph.db-shm"];
 
 /// Dropping it removes the folder.
 pub struct Draft {
@@ -38,11 +38,9 @@ impl Draft {
         Ok(Self { index, _lock: lock, folder })
     }
 
+    /// Takes the place of any database that is there.
     pub fn publish(self, index: &Index) -> io::Result<()> {
         let folder = &index.folder;
-        if index.has_database_file() {
-            return Err(io::Error::other("another index appeared meanwhile"));
-        }
         fs::create_dir_all(folder)?;
         let place = |name: &str| fs::rename(self.folder.path().join(name), folder.join(name));
         if !folder.join(".gitignore").exists() {

@@ -35,6 +35,8 @@ pub enum Error {
     /// A subcommand that failed, in its own words.
     #[error("{0}")]
     Subcommand(String),
+    #[error("Another codegraph holds the index's lock.")]
+    Locked,
     #[error("Cancelled.")]
     Cancelled,
 }

@@ -4,3 +4,12 @@ use sha2::{Digest, Sha256};
 pub fn short_hash(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// codegraph reads no larger file.
+pub const MAX_SOURCE_BYTES: u64 = 1 << 20;
+
+/// The start of the hash that the index keeps of a file's text.
+pub fn content_hash(bytes: &[u8]) -> u64 {
+    let digest = Sha256::digest(String::from_utf8_lossy(bytes).as_bytes());
+    digest[..8].iter().fold(0, |hash, byte| hash << 8 | u64::from(*byte))
+}

@@ -2,20 +2,25 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use serde_json::Value;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 use crate::environment::Environment;
-use crate::variables;
+use crate::version::Version;
+use crate::{access, variables};
 
+pub const FOLDER: &str = ".codegraph";
+/// On a Windows drive under WSL, since SQLite's locks do not reach across to a codegraph on Windows.
+const WSL_FOLDER: &str = ".codegraph-wsl";
 pub const DATABASE: &str = "codegraph.db";
-const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
-const SQLITE_HEADER_BYTES: usize = 100;
+pub const WRITE_AHEAD_LOG: &str = "codegraph.db-wal";
 /// A lock is a pid or a line of JSON, but a cloned repository can put anything there.
 const LOCK_BYTES: u64 = 4096;
+/// What the kernel calls codegraph's process, which is Node.
+const PROCESS_NAMES: [&str; 3] = ["node", "MainThread", "codegraph"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Index {
@@ -33,16 +38,6 @@ pub enum Lock {
     Sync,
 }
 
-impl Lock {
-    pub fn file_name(self) -> &'static str {
-        match self {
-            Self::Daemon => "daemon.pid",
-            Self::Writer => "writer.pid",
-            Self::Sync => "codegraph.lock",
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Holder {
     Running(u32),
@@ -52,35 +47,55 @@ pub enum Holder {
     Dying,
 }
 
-/// When the index last moved. Two equal stamps mean that no sync began or ended between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stamp {
-    /// The folder's time, which moves as the sync lock comes and goes.
-    pub moved: Option<SystemTime>,
-    pub is_locked: bool,
+pub enum SyncLock {
+    Free,
+    /// A sync is under way, since then.
+    Held(Option<SystemTime>),
+    /// A sync was cut short. The next one clears the lock away.
+    Abandoned,
+    /// Its pid now belongs to another program, so codegraph will not sync until the file is deleted.
+    Stale,
+}
+
+/// The size and time of the database and of its log. It differs after any write.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp(pub(crate) [Option<(u64, SystemTime)>; 2]);
+
+impl Stamp {
+    pub fn last_write(&self) -> Option<SystemTime> {
+        self.0.iter().flatten().map(|(_, written)| *written).max()
+    }
 }
 
 impl Index {
     pub fn at(root: &Path, environment: &Environment) -> Self {
         // Like codegraph, take only a plain name.
-        let is_plain = |name: &&str| *name != "." && !name.contains("..") && !name.contains(['/', '\\']);
-        let name = environment.get(variables::INDEX_FOLDER).filter(is_plain).unwrap_or(".codegraph");
+        let is_plain = |name: &str| name != "." && !name.contains("..") && !name.contains(['/', '\\']);
+        let is_shared = || !root.join(WSL_FOLDER).is_dir() && root.join(FOLDER).join(DATABASE).exists();
+        let name = match environment.get(variables::INDEX_FOLDER) {
+            Some(name) if is_plain(name) => name,
+            None if is_on_wsl_drive(root, environment) && !is_shared() => WSL_FOLDER,
+            _ => FOLDER,
+        };
         Self { root: root.into(), folder: root.join(name) }
     }
 
-    pub fn exists(&self) -> bool {
-        let mut header = [0; SQLITE_HEADER_BYTES];
-        self.open(DATABASE).is_some_and(|mut file| file.read_exact(&mut header).is_ok())
-            && header.starts_with(SQLITE_MAGIC)
+    /// Whether a server that starts in `environment` would watch the project's files.
+    pub fn is_watched(&self, environment: &Environment) -> bool {
+        environment.get(variables::NO_WATCH) != Some("1")
+            && (environment.get(variables::FORCE_WATCH) == Some("1")
+                || !is_on_wsl_drive(&self.root, environment))
     }
 
-    /// Whether something that is no index, and may be the user's, lies where one would go.
-    pub fn is_obstructed(&self) -> bool {
-        self.folder.is_symlink() || self.has_database_file()
+    /// Whether it is an index, only reading it tells.
+    pub fn has_database_file(&self) -> bool {
+        fs::metadata(self.folder.join(DATABASE)).is_ok_and(|file| file.is_file() && file.len() > 0)
     }
 
-    pub(crate) fn has_database_file(&self) -> bool {
-        fs::metadata(self.folder.join(DATABASE)).is_ok_and(|file| file.len() > 0)
+    /// A server writes there even to answer a question.
+    pub fn why_unwritable(&self) -> Option<&'static str> {
+        access::why_unwritable(&self.folder).or_else(|| access::why_unwritable(&self.folder.join(DATABASE)))
     }
 
     /// Differs once the index has been deleted and built again.
@@ -89,19 +104,47 @@ impl Index {
     }
 
     pub fn stamp(&self) -> Stamp {
-        let is_locked = self.folder.join(Lock::Sync.file_name()).exists();
-        Stamp { moved: modified(&self.folder), is_locked }
+        Stamp([DATABASE, WRITE_AHEAD_LOG].map(|name| {
+            let file = fs::metadata(self.folder.join(name)).ok().filter(|file| file.len() > 0)?;
+            Some((file.len(), file.modified().ok()?))
+        }))
     }
 
-    /// Whether the server that writes the index is still reading what changed before it started.
-    pub fn is_catching_up(&self) -> bool {
-        self.read(Lock::Writer).is_some_and(|lock| lock["ready"] == false)
+    pub fn bytes(&self) -> u64 {
+        self.stamp().0[0].map_or(0, |(bytes, _)| bytes)
+    }
+
+    pub fn lock_file(&self, lock: Lock) -> PathBuf {
+        self.folder.join(match lock {
+            Lock::Daemon => "daemon.pid",
+            Lock::Writer => "writer.pid",
+            Lock::Sync => "codegraph.lock",
+        })
+    }
+
+    pub fn sync_lock(&self) -> SyncLock {
+        let Ok(file) = fs::metadata(self.lock_file(Lock::Sync)) else { return SyncLock::Free };
+        match self.pid_in(Lock::Sync).and_then(look_up) {
+            Some(Some(Holder::Running(_) | Holder::Stopped)) => SyncLock::Held(file.modified().ok()),
+            Some(Some(Holder::Dying) | None) => SyncLock::Stale,
+            None => SyncLock::Abandoned,
+        }
+    }
+
+    /// Whether the server that writes the index has read what changed before it started. Old ones do not say.
+    pub fn has_writer_caught_up(&self) -> bool {
+        self.read(Lock::Writer).is_some_and(|lock| lock["ready"] == true)
             && self.holder(Lock::Writer).is_some()
     }
 
-    /// When the writer last said so, or took its lock.
-    pub fn caught_up(&self) -> Option<SystemTime> {
-        modified(&self.folder.join(Lock::Writer.file_name()))
+    /// A server that keeps the index to itself, so that no daemon can start.
+    pub(crate) fn lone_writer(&self) -> Option<Holder> {
+        self.read(Lock::Writer).filter(|lock| lock["mode"] != "daemon")?;
+        self.holder(Lock::Writer).filter(|holder| *holder != Holder::Dying)
+    }
+
+    pub(crate) fn daemon_version(&self) -> Option<Version> {
+        Some(Version(self.read(Lock::Daemon)?["version"].as_str()?.into()))
     }
 
     /// The pid in a lock file. It may be anybody's, so it is only ever looked up, never signalled.
@@ -110,35 +153,47 @@ impl Index {
         content.as_u64().or(content["pid"].as_u64())?.try_into().ok()
     }
 
-    /// The lock's holder, unless it is gone or plainly some other program.
+    /// The lock's holder, unless it is gone or some other program.
     pub fn holder(&self, lock: Lock) -> Option<Holder> {
-        let pid = Pid::from_u32(self.pid_in(lock)?);
-        let mut system = System::new();
-        let details = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, details);
-        let process = system.process(pid)?;
-        let is_codegraph = process.cmd().iter().any(|word| word.to_string_lossy().contains("codegraph"));
-        match process.status() {
-            _ if process.cmd().is_empty() => Some(Holder::Dying),
-            _ if !is_codegraph => None,
-            ProcessStatus::Stop => Some(Holder::Stopped),
-            _ => Some(Holder::Running(pid.as_u32())),
-        }
+        look_up(self.pid_in(lock)?)?
     }
 
     fn read(&self, lock: Lock) -> Option<Value> {
+        let path = self.lock_file(lock);
+        // A link could lead anywhere, and opening anything but a plain file could block.
+        path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
         let mut bytes = Vec::new();
-        self.open(lock.file_name())?.take(LOCK_BYTES).read_to_end(&mut bytes).ok()?;
+        File::open(path).ok()?.take(LOCK_BYTES).read_to_end(&mut bytes).ok()?;
         serde_json::from_slice(&bytes).ok()
-    }
-
-    /// Opening anything but a plain file could block.
-    fn open(&self, name: &str) -> Option<File> {
-        let path = self.folder.join(name);
-        path.is_file().then(|| File::open(path).ok()).flatten()
     }
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|file| file.modified()).ok()
+/// `None` if there is no such process, and `Some(None)` if it is no codegraph.
+fn look_up(pid: u32) -> Option<Option<Holder>> {
+    let pid = Pid::from_u32(pid);
+    let mut system = System::new();
+    let details = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, details);
+    let process = system.process(pid)?;
+    // A process loses its command line as it dies, but a kernel thread never had one.
+    if process.cmd().is_empty() {
+        let name = process.name().to_string_lossy();
+        return Some(PROCESS_NAMES.iter().any(|known| name.contains(known)).then_some(Holder::Dying));
+    }
+    let is_codegraph = process.cmd().iter().any(|word| word.to_string_lossy().contains("codegraph"));
+    let holder =
+        if process.status() == ProcessStatus::Stop { Holder::Stopped } else { Holder::Running(pid.as_u32()) };
+    Some(is_codegraph.then_some(holder))
+}
+
+/// `/mnt/c` and the like, under WSL.
+fn is_on_wsl_drive(root: &Path, environment: &Environment) -> bool {
+    let drive = root.strip_prefix("/mnt").ok().and_then(|rest| rest.components().next());
+    let is_drive = matches!(drive, Some(Component::Normal(name)) if matches!(name.as_encoded_bytes(), [letter] if letter.is_ascii_alphabetic()));
+    let is_wsl = || {
+        let kernel = fs::read_to_string("/proc/version").unwrap_or_default().to_lowercase();
+        ["WSL_DISTRO_NAME", "WSL_INTEROP"].iter().any(|name| environment.get(name).is_some())
+            || ["microsoft", "wsl"].iter().any(|mark| kernel.contains(mark))
+    };
+    cfg!(target_os = "linux") && is_drive && is_wsl()
 }

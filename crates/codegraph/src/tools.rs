@@ -9,6 +9,10 @@ pub const EXPLORE: &str = "codegraph_explore";
 pub const KNOWN_TOOLS: [&str; 8] =
     ["explore", "search", "node", "callers", "callees", "impact", "files", "status"];
 pub const PROJECT_PATH: &str = "projectPath";
+/// codegraph's own description promises more than holds, and has a figure that differs by project.
+const EXPLORE_HELP: &str = "Ask this project's code index. One call returns the relevant source with line numbers, \
+                            grouped by file, with the calls between the symbols and what depends on them. It \
+                            matches by words, not by meaning, so exact names of symbols and files work best.";
 /// We resolve this argument ourselves, and take more forms than codegraph does.
 const PROJECT_PATH_HELP: &str = "Another indexed project, or a path inside it; relative or absolute. \
                                  Omit it for the current project.";
@@ -19,10 +23,7 @@ const MAX_NAME_LENGTH: usize = 64;
 pub fn built_in() -> Vec<Tool> {
     vec![Tool {
         name: EXPLORE.into(),
-        description:
-            "Ask this project's code index. One call returns the relevant source with line numbers, \
-                      grouped by file, with the calls between the symbols and what depends on them."
-                .into(),
+        description: EXPLORE_HELP.into(),
         input_schema: json!({
             "type": "object",
             "properties": {
@@ -47,9 +48,8 @@ pub fn declarable(tools: Vec<Tool>) -> Vec<Tool> {
 }
 
 fn for_any_project(mut tool: Tool) -> Tool {
-    if let Some(figure) = tool.description.find(" files indexed)") {
-        let sentence = tool.description[..figure].rfind(". ").map_or(0, |stop| stop + 1);
-        tool.description.truncate(sentence);
+    if tool.name == EXPLORE {
+        tool.description = EXPLORE_HELP.into();
     }
     if let Some(Value::Array(required)) = tool.input_schema.get_mut("required") {
         required.retain(|name| name != PROJECT_PATH);

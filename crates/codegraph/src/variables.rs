@@ -14,7 +14,7 @@ pub const WATCH_DEBOUNCE_MS: &str = "CODEGRAPH_WATCH_DEBOUNCE_MS";
 pub const NO_WATCH: &str = "CODEGRAPH_NO_WATCH";
 /// Turns the watcher on where codegraph would go without, unless [`NO_WATCH`] is set.
 pub const FORCE_WATCH: &str = "CODEGRAPH_FORCE_WATCH";
-/// Leaves out source that the same connection was sent before.
+/// Leaves out source that the same connection was sent before. In 1.6.0 it is on unless turned off.
 pub const EXPLORE_DEDUP: &str = "CODEGRAPH_EXPLORE_DEDUP";
 /// Set for the shared daemon, whose command line is that of any other server. Its helpers inherit it.
 pub const IS_DAEMON: &str = "CODEGRAPH_DAEMON_INTERNAL";

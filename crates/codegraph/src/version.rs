@@ -22,6 +22,15 @@ impl Version {
         self.is_at_least(1, 4, 1)
     }
 
+    /// Whether an index from `builder` lacks much that this version would find. Before 1.0 none was recorded.
+    pub fn outdates(&self, builder: Option<&Self>) -> bool {
+        match builder.map(|builder| semver::Version::parse(&builder.0)) {
+            Some(Ok(builder)) => self.is_at_least(builder.major, builder.minor.saturating_add(1), 0),
+            Some(Err(_)) => false,
+            None => self.is_at_least(1, 0, 0),
+        }
+    }
+
     /// A pre-release counts as the release that it leads to.
     fn is_at_least(&self, major: u64, minor: u64, patch: u64) -> bool {
         semver::Version::parse(&self.0)

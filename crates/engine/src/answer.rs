@@ -1,13 +1,12 @@
 //! What the model and the user get from a call.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use codegraph::prose::notes::Lag;
 use codegraph::prose::source;
 use text::{count, display_path, list_at_most, one_line};
 
-/// How many late files the first line names.
+/// How many files the collapsed line names.
 const NAMED_FILES: usize = 10;
 
 #[derive(Debug)]
@@ -26,67 +25,53 @@ pub struct Details {
     pub warning: Option<String>,
 }
 
-/// What we know about an answer that codegraph does not say.
-pub struct AnswerContext<'a> {
+/// Something that the model must know about an answer, and that codegraph does not say.
+pub struct Caveat {
+    /// A few words for the user, if the answer may be wrong.
+    pub warning: Option<&'static str>,
+    pub sentence: String,
+}
+
+/// Where an answer is from, and for whom.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
     pub root: &'a Path,
     /// The git worktree that was asked about, when `root` is the checkout around it.
     pub worktree: Option<&'a Path>,
     pub session_folder: &'a Path,
-    pub lag: Lag,
-    pub is_unsynced: bool,
-    pub took: Duration,
+    pub began: Instant,
 }
 
 impl Answer {
-    /// codegraph's text, whole, under one line of ours when there is something to say.
-    pub(crate) fn new(text: String, about: &AnswerContext) -> Self {
-        let root = about.root;
-        let (warnings, mut sentences): (Vec<_>, Vec<_>) = warnings(about).into_iter().unzip();
-        if root != about.session_folder {
-            sentences.push(format!("File paths below are relative to {}.", display_path(root)));
+    /// The text, under one line of ours when there is something to say.
+    pub(crate) fn new(text: String, mut caveats: Vec<Caveat>, origin: Origin) -> Self {
+        let root = display_path(origin.root);
+        if let Some(worktree) = origin.worktree {
+            let sentence = format!(
+                "{} is a git worktree with no index of its own. This code is from the checkout at {root} and may \
+                 differ here; read and edit the worktree's own files.",
+                display_path(worktree),
+            );
+            caveats.push(Caveat { warning: Some("other checkout"), sentence });
         }
+        if origin.root != origin.session_folder {
+            caveats.push(Caveat {
+                warning: None,
+                sentence: format!("File paths below are relative to {root}."),
+            });
+        }
+        let mut warnings: Vec<_> = caveats.iter().filter_map(|caveat| caveat.warning).collect();
+        warnings.dedup();
         let details = Details {
             format: 1,
-            root: root.to_string_lossy().into(),
-            summary: summary(&text, about.took),
+            root: origin.root.to_string_lossy().into(),
+            summary: summary(&text, origin.began.elapsed()),
             warning: (!warnings.is_empty()).then(|| warnings.join(", ")),
         };
+        let sentences: Vec<_> = caveats.iter().map(|caveat| one_line(&caveat.sentence)).collect();
         let text = if sentences.is_empty() { text } else { format!("[{}]\n\n{text}", sentences.join(" ")) };
         Self { text, details }
     }
-}
-
-/// Each warning as a few words for the user and a sentence for the model.
-fn warnings(about: &AnswerContext) -> Vec<(&'static str, String)> {
-    let mut warnings = Vec::new();
-    if let Some(worktree) = about.worktree {
-        let sentence = format!(
-            "{} is a git worktree with no index of its own. This code is from the checkout at {} and may \
-             differ here; read and edit the worktree's own files.",
-            display_path(worktree),
-            display_path(about.root)
-        );
-        warnings.push(("other checkout", sentence));
-    }
-    let Lag { files, has_unnamed } = &about.lag;
-    if !files.is_empty() {
-        let names = one_line(&list_at_most(files, NAMED_FILES));
-        let others = if *has_unnamed { ", and maybe others" } else { "" };
-        warnings
-            .push(("index behind", format!("The index is behind on {names}{others}: read those directly.")));
-    } else if *has_unnamed {
-        warnings.push((
-            "index behind",
-            "The index is still being updated, so recent edits may be missing.".into(),
-        ));
-    }
-    if about.is_unsynced {
-        warnings.push((
-            "not syncing",
-            "The index is not being updated now, so recent edits may be missing.".into(),
-        ));
-    }
-    warnings
 }
 
 fn summary(text: &str, took: Duration) -> String {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use mcp::Tool;
+use serde::{Deserialize, Serialize};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// One for each codegraph and choice of tools in use.
@@ -21,6 +22,13 @@ struct Shelf {
     days: u32,
 }
 
+/// What the codegraph with one fingerprint last said of itself.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    pub version: Option<String>,
+    pub tools: Vec<Tool>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Cache(PathBuf);
 
@@ -29,16 +37,17 @@ impl Cache {
         Self(agent_dir.join("cache").join("pi-codegraph-native"))
     }
 
-    /// The last `tools/list` of the codegraph with this fingerprint.
-    pub fn catalog(&self, fingerprint: &str) -> Option<Vec<Tool>> {
-        let listed = serde_json::from_slice(&fs::read(self.catalog_file(fingerprint)).ok()?).ok()?;
-        Some(codegraph::tools::declarable(listed)).filter(|tools| !tools.is_empty())
+    /// An empty one if there is none.
+    pub fn catalog(&self, fingerprint: &str) -> Catalog {
+        let bytes = fs::read(self.catalog_file(fingerprint)).unwrap_or_default();
+        let stored: Catalog = serde_json::from_slice(&bytes).unwrap_or_default();
+        Catalog { tools: codegraph::tools::declarable(stored.tools), ..stored }
     }
 
-    pub fn store_catalog(&self, fingerprint: &str, tools: &[Tool]) -> io::Result<()> {
+    pub fn store_catalog(&self, fingerprint: &str, catalog: &Catalog) -> io::Result<()> {
         fs::create_dir_all(&self.0)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
-        draft.write_all(&serde_json::to_vec(tools)?)?;
+        draft.write_all(&serde_json::to_vec(catalog)?)?;
         draft.persist(self.catalog_file(fingerprint))?;
         Ok(())
     }

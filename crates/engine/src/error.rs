@@ -19,6 +19,13 @@ pub enum Error {
     Bug,
 }
 
+impl Error {
+    /// For the model, which cannot type the remedy.
+    pub(crate) fn unusable(problem: &str) -> Self {
+        Self::NoProject(format!("{problem} That is for the user to do; use other tools meanwhile."))
+    }
+}
+
 impl From<codegraph::Error> for Error {
     fn from(error: codegraph::Error) -> Self {
         match error {

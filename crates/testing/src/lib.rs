@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 pub mod daemon;
+pub mod index;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,11 +32,15 @@ impl Scratch {
         file
     }
 
-    /// A folder that passes for an indexed project.
+    /// A project whose index holds its one file, `main.ts`.
     pub fn project(&self, name: &str) -> PathBuf {
-        let mut database = b"SQLite format 3\0".to_vec();
-        database.resize(4096, 0);
-        self.write(Path::new(name).join(".codegraph/codegraph.db"), database);
-        self.path.join(name)
+        let root = self.path.join(name);
+        if !root.join(".codegraph").exists() {
+            self.write(root.join("main.ts"), "");
+            fs::create_dir(root.join(".codegraph")).unwrap();
+            index::create(&root);
+            index::add_file(&root, "main.ts");
+        }
+        root
     }
 }

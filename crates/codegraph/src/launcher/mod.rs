@@ -97,7 +97,7 @@ impl Launcher {
         command.envs(DEFAULTS.into_iter().filter(|(name, _)| self.environment.get(name).is_none()));
         command.env("NO_COLOR", "1").env_remove("FORCE_COLOR");
         // It remembers per connection, and ours serves sessions that have not seen each other's answers.
-        command.env_remove(variables::EXPLORE_DEDUP);
+        command.env(variables::EXPLORE_DEDUP, "0");
         command
     }
 

@@ -1,51 +1,87 @@
-//! Reads from codegraph's prose which files its index is behind on.
+//! codegraph's remarks about its own answer.
 
-/// How far the index is behind the files.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Lag {
-    pub files: Vec<String>,
-    /// It is behind on something that nobody has named.
-    pub has_unnamed: bool,
+use crate::tools::{EXPLORE, KNOWN_TOOLS, PREFIX};
+
+const REFUSAL: &str = "⚠️ CodeGraph cannot answer from this index";
+const ALREADY_SENT: &str = "> **Already sent earlier in this conversation";
+/// Paragraphs above an answer, on what the watcher has seen.
+const BANNERS: [&str; 2] = ["⚠️ Some files referenced below were edited", "⚠️ CodeGraph auto-sync is "];
+const FOOTER: &str = "elsewhere in this project are pending index sync";
+/// Lines that vouch for all of the source, and forbid reading it again.
+const ASSURANCES: [&str; 4] = [
+    "> The code below is the **verbatim",
+    "> **Complete source for",
+    "> **Verbatim source for",
+    "> (Trailing ",
+];
+const DAMAGE: [&str; 3] = ["malformed", "corrupt", "not a database"];
+
+/// Whether it declines to answer, because files have changed and its watcher has stopped.
+pub fn is_refusal(text: &str) -> bool {
+    text.starts_with(REFUSAL)
 }
 
-const PENDING_IN_ANSWER: &str = "were edited since the last index sync";
-const PENDING_ELSEWHERE: &str = "elsewhere in this project are pending index sync";
-const WATCHER_RECOVERING: &str = "⚠️ CodeGraph auto-sync is RECOVERING";
-const WATCHER_DISABLED: &str = "⚠️ CodeGraph auto-sync is DISABLED";
-
-/// Whether the server has stopped watching files, so that waiting for it is of no use.
-pub fn is_unsynced(text: &str) -> bool {
-    text.starts_with(WATCHER_DISABLED)
+/// Whether it leaves out source that the same connection was once sent.
+pub fn withholds_sent_source(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with(ALREADY_SENT))
 }
 
-pub fn lag(text: &str) -> Lag {
-    let mut lag = Lag { files: Vec::new(), has_unnamed: text.starts_with(WATCHER_RECOVERING) };
-    let mut is_in_list = false;
-    // Quoted source is numbered, so it cannot pass for a note.
-    for line in text.lines() {
-        if let Some(item) = line.strip_prefix("  - ").filter(|_| is_in_list) {
-            match item.rsplit_once(" (edited ") {
-                Some((file, _)) => lag.files.push(file.into()),
-                None => lag.has_unnamed = true,
-            }
-            continue;
+pub fn found_symbols(text: &str) -> bool {
+    text.lines().take(4).any(|line| line.starts_with("Found ") && !line.starts_with("Found 0"))
+}
+
+pub fn tells_of_damage(error: &str) -> bool {
+    DAMAGE.iter().any(|word| error.contains(word))
+}
+
+/// Files whose source it withheld or flagged as changed. It keeps that verdict for two seconds.
+pub fn drifted_files(text: &str) -> Vec<&str> {
+    let files = text.lines().filter_map(|line| {
+        let note = line.strip_prefix("> ⚠ ")?;
+        match note.strip_prefix("Changed on disk after the last index sync: ") {
+            Some(files) => Some(files.split_once(". Line numbers")?.0),
+            None => Some(note.strip_prefix('`')?.split_once("` changed on disk")?.0),
         }
-        is_in_list = (line.starts_with('⚠') && line.contains(PENDING_IN_ANSWER))
-            || (line.starts_with("(Note: ") && line.contains(PENDING_ELSEWHERE));
-        lag.files.extend(drifted(line).into_iter().flat_map(|files| files.split(", ")).map(String::from));
-    }
-    lag.files.sort();
-    lag.files.dedup();
-    lag
+    });
+    files.flat_map(|files| files.split(", ")).collect()
 }
 
-/// Files whose source codegraph withheld or flagged, because they no longer match the index.
-fn drifted(line: &str) -> Option<&str> {
-    let note = line.strip_prefix("> ⚠ ")?;
-    match note.strip_prefix("Changed on disk after the last index sync: ") {
-        Some(files) => Some(files.split_once(". Line numbers")?.0),
-        None => Some(note.strip_prefix('`')?.split_once("` changed on disk")?.0),
+/// Without what the watcher believes, for a caller that has compared the index with the disk.
+pub fn without_watcher_notes(mut text: &str) -> &str {
+    if BANNERS.iter().any(|banner| text.starts_with(banner)) {
+        text = text.split_once("\n\n").map_or(text, |(_, answer)| answer);
     }
+    // Quoted source is numbered, so it cannot pass for a note.
+    match text.rsplit_once("\n\n(Note: ") {
+        Some((answer, note)) if note.lines().next().is_some_and(|line| line.contains(FOOTER)) => answer,
+        _ => text,
+    }
+}
+
+pub fn without_assurances(text: &str) -> String {
+    let is_assurance = |line: &str| ASSURANCES.iter().any(|start| line.starts_with(start));
+    text.split_inclusive('\n').filter(|line| !is_assurance(line)).collect()
+}
+
+/// An answer whose advice names only tools that the model has.
+pub fn advising_only(text: &str, offered: &[String]) -> String {
+    let is_advice = |line: &str| line.contains(PREFIX) && line.starts_with(['>', '(', '…']);
+    let line = |line: &str| if is_advice(line) { naming_only(line, offered) } else { line.into() };
+    text.split_inclusive('\n').map(line).collect()
+}
+
+/// Puts explore, or else `read`, in the place of each tool that the model lacks.
+pub fn naming_only(advice: &str, offered: &[String]) -> String {
+    let is_offered = |name: &str| offered.iter().any(|tool| tool == name);
+    let instead = if is_offered(EXPLORE) { EXPLORE } else { "read" };
+    let mut advice = advice.to_string();
+    for name in KNOWN_TOOLS.map(|short| format!("{PREFIX}{short}")).iter().filter(|name| !is_offered(name)) {
+        advice = advice
+            .replace(&format!(" (or `{name}`)"), "")
+            .replace(&format!(" or {name}"), "")
+            .replace(name, instead);
+    }
+    advice
 }
 
 #[cfg(test)]
@@ -56,15 +92,14 @@ mod tests {
     proptest! {
         #![proptest_config(testing::seeded())]
         #[test]
-        fn a_note_names_its_files_unless_it_is_quoted_source(
-            files in prop::collection::btree_set("[a-z中/ ().-]{1,20}", 1..6),
-            has_unnamed: bool,
-        ) {
-            let items: String = files.iter().map(|file| format!("\n  - {file} (edited 12ms ago)")).collect();
-            let more = if has_unnamed { "\n  - …and 3 more" } else { "" };
-            let note = format!("  - not a file\n\n(Note: 9 file(s) {PENDING_ELSEWHERE}:{items}{more})");
-            prop_assert_eq!(lag(&note), Lag { files: files.into_iter().collect(), has_unnamed });
-            prop_assert_eq!(lag(&note.replace('\n', "\n7\t")), Lag::default());
+        fn notes_go_and_source_that_quotes_them_stays(file in "[a-z中/ ().-]{1,20}", has_banner: bool, has_footer: bool) {
+            let banner = format!("{} since:\n  - {file} (edited 1ms ago)\nRead them.\n\n", BANNERS[0]);
+            let footer = format!("\n\n(Note: 1 file(s) {FOOTER}:\n  - {file} (edited 1ms ago))");
+            let quoted = format!("x\n{banner}{footer}\n{ALREADY_SENT}\n{}\n> codegraph_node", ASSURANCES[0]).replace('\n', "\n7\t");
+            let noted = format!("{}{quoted}{}", banner.repeat(has_banner.into()), footer.repeat(has_footer.into()));
+            prop_assert_eq!(without_watcher_notes(&noted), &quoted);
+            prop_assert_eq!(&advising_only(&without_assurances(&quoted), &[]), &quoted);
+            prop_assert!(!withholds_sent_source(&quoted));
         }
     }
 }

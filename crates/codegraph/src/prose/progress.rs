@@ -1,4 +1,4 @@
-//! The progress that `codegraph init --verbose` prints.
+//! What `codegraph init --verbose` prints.
 
 /// Reads `[0.2s] Phase: parsing` and `[2.3s]   8/86 (9%) — cli.js`.
 pub fn step(line: &str, phase: &mut String) -> Option<String> {
@@ -9,6 +9,14 @@ pub fn step(line: &str, phase: &mut String) -> Option<String> {
     }
     let percent: u8 = report.split_once('(')?.1.split_once("%)")?.0.parse().ok()?;
     Some(format!("{phase} {percent}%"))
+}
+
+/// The warnings and advice at the end of the output, which say why nothing was indexed.
+pub fn advice(output: &str) -> String {
+    let is_advice =
+        |line: &&str| !line.starts_with('[') && !line.contains("Initializ") && !line.ends_with("Done");
+    let unmarked = |line| str::trim_start_matches(line, ['▲', '●', '■', '◆', '│', '!', '•', '|', ' ']);
+    output.lines().filter(is_advice).map(unmarked).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

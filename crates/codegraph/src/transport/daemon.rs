@@ -8,10 +8,10 @@ use mcp::Peer;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
-use tokio::time::timeout;
 
 use super::handshake::{CLIENT_NAME, Refusal, until_answered};
 use super::socket;
+use crate::deadline::Deadline;
 use crate::environment::Environment;
 use crate::index::Index;
 use crate::version::Version;
@@ -38,7 +38,7 @@ struct Hello {
 
 pub async fn attach(index: &Index, environment: &Environment) -> Result<(Peer, Daemon), Refusal> {
     let (stream, place) = socket::connect(index, environment).await?;
-    let handshake = timeout(HANDSHAKE_DEADLINE, greet(stream, &place)).await;
+    let handshake = Deadline::after(HANDSHAKE_DEADLINE).limit(greet(stream, &place)).await;
     handshake.unwrap_or(Err(Refusal::NoDaemon("the daemon says nothing")))
 }
 

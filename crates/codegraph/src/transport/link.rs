@@ -29,7 +29,16 @@ pub enum FarEnd {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Via {
     Attached { pid: u32, version: Version },
-    Spawned { is_unsynced: bool },
+    Spawned { version: Option<Version> },
+}
+
+impl Via {
+    pub fn version(&self) -> Option<&Version> {
+        match self {
+            Self::Attached { version, .. } => Some(version),
+            Self::Spawned { version } => version.as_ref(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +65,7 @@ impl Link {
     pub fn via(&self) -> Via {
         match &self.far_end {
             FarEnd::Daemon(Daemon { pid, version }) => Via::Attached { pid: *pid, version: version.clone() },
-            FarEnd::Spawned(server) => Via::Spawned { is_unsynced: server.is_unsynced() },
+            FarEnd::Spawned(server) => Via::Spawned { version: server.version.clone() },
         }
     }
 

@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::index::{Holder, Index, Lock};
 use crate::launcher::Launcher;
 use crate::tools;
+use crate::version::Version;
 
 /// How long to wait for a daemon that is starting, leaving or not yet reaped. A server spawned
 /// meanwhile could get no daemon, and would take six seconds to give up on one.
@@ -27,6 +28,8 @@ pub struct Target<'a> {
     pub index: &'a Index,
     pub launcher: &'a Launcher,
     pub may_attach: bool,
+    /// The launcher's, if it is known. Like codegraph itself, we refuse a daemon of another version.
+    pub version: Option<Version>,
 }
 
 pub struct Opened<L = Link> {
@@ -59,7 +62,7 @@ impl Target<'_> {
     pub async fn await_daemon(&self) -> Option<Link> {
         let give_up = Instant::now() + DAEMON_WAIT;
         loop {
-            match daemon::attach(self.index, &self.launcher.environment).await {
+            match self.attach().await {
                 Ok((peer, daemon)) => return Some(self.attached(peer, daemon)),
                 Err(Refusal::NoDaemon(_)) if Instant::now() < give_up => sleep(DAEMON_POLL).await,
                 Err(refusal) => return self.refused(&refusal),
@@ -78,7 +81,7 @@ impl Target<'_> {
                 _ if !may_attach => {
                     Refusal::Unfamiliar("the settings or the environment ask for a server of ours".into())
                 }
-                _ => match daemon::attach(self.index, &self.launcher.environment).await {
+                _ => match self.attach().await {
                     Ok(attached) => return Some(attached),
                     Err(refusal) => refusal,
                 },
@@ -89,6 +92,24 @@ impl Target<'_> {
             }
             sleep(DAEMON_POLL).await;
         }
+    }
+
+    async fn attach(&self) -> std::result::Result<(mcp::Peer, daemon::Daemon), Refusal> {
+        let check = |theirs: &Version| match &self.version {
+            Some(ours) if ours != theirs => {
+                Err(Refusal::Unfamiliar(format!("the daemon is {theirs}, not {ours}")))
+            }
+            _ => Ok(()),
+        };
+        // Also before connecting, which would keep an old daemon from leaving.
+        if let Some(recorded) = self.index.daemon_version()
+            && self.index.holder(Lock::Daemon).is_some()
+        {
+            check(&recorded)?;
+        }
+        let (peer, daemon) = daemon::attach(self.index, &self.launcher.environment).await?;
+        check(&daemon.version)?;
+        Ok((peer, daemon))
     }
 
     fn attached(&self, peer: mcp::Peer, daemon: daemon::Daemon) -> Link {
@@ -109,8 +130,7 @@ impl Target<'_> {
     async fn spawn(&self) -> Result<Opened> {
         let began = Instant::now();
         info!("{}: starting {}", self.index.root.display(), self.launcher.executable.display());
-        let daemon = self.index.holder(Lock::Daemon);
-        let (peer, server, tools) = spawned::start(self.index, self.launcher, daemon).await?;
+        let (peer, server, tools) = spawned::start(self.index, self.launcher).await?;
         info!("{}: started in {} ms", self.index.root.display(), began.elapsed().as_millis());
         Ok(Opened { link: Link::new(peer, FarEnd::Spawned(server), self.index), tools: Some(tools) })
     }

@@ -2,40 +2,47 @@
 
 use std::sync::Arc;
 
-use codegraph::cli::{self, Status};
 use codegraph::tools::EXPLORE;
-use codegraph::{Holder, Index, Launcher, Lock};
+use codegraph::{Deadline, Index, Lock, Version, cli};
 use serde_json::json;
 use text::{count, display_path};
 
-use super::status::{connection, size_and_freshness};
-use crate::connection::{CodegraphRoute, Deadline};
+use super::findings::{self, Finding, connection};
+use crate::connection::CodegraphRoute;
 use crate::notices::Notice;
 use crate::projects::Project;
+use crate::scope::Scope;
 use crate::session::{Session, Setup};
 use crate::settings::Settings;
 
 const UPGRADE: &str = "Install it again with `npm install -g @colbymchenry/codegraph@latest`.";
 
-/// What was found, or what is wrong and what to do.
-type Finding = Result<String, String>;
-
-pub async fn report(session: &Session, projects: &[Arc<Project>]) -> Notice {
+pub async fn report(session: &Session, scope: &Scope) -> Notice {
     let setup = session.setup();
     let sidecar = cli::sidecar_version(&session.host.tether, &session.host.environment).await;
+    let version = installed_version(&setup).await;
+    let executable = setup.route().map(|route| display_path(&route.launcher.executable));
     let platform = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
     let mut findings = vec![
         ("Addon", Ok(format!("{} on {platform}", env!("CARGO_PKG_VERSION")))),
         ("Sidecar", sidecar.map_err(|error| error.to_string())),
         ("Settings", Settings::load(&session.host.agent_dir).1.map_or(Ok("no mistakes".into()), Err)),
-        ("codegraph", executable(&setup).await),
+        (
+            "codegraph",
+            version.clone().map(|version| format!("{version}, at {}", executable.unwrap_or_default())),
+        ),
     ];
-    if projects.is_empty() {
+    if scope.projects().next().is_none() {
         findings.push(("Index", Err("there is none here. Build one with /codegraph init.".into())));
     }
-    if let Ok(route) = setup.route() {
-        for project in projects {
-            findings.push(("Index", contents(&project.index, &route.launcher).await));
+    for project in scope.projects() {
+        project.check_for_damage();
+        let index = findings::size_and_freshness(scope, project, &session.host.environment);
+        findings.push(("Index", index.map(|fact| format!("{}: {fact}", display_path(&project.index.root)))));
+        if let Some(advice) = version.as_ref().ok().and_then(|version| project.outdated_by(version)) {
+            findings.push(("Index", Err(advice)));
+        }
+        if let (Ok(route), true) = (setup.route(), scope.state_of(project).is_usable()) {
             findings.push(("Locks", locks(&project.index)));
             findings.push(("Query", query(session, project, route).await));
         }
@@ -57,7 +64,7 @@ pub async fn report(session: &Session, projects: &[Arc<Project>]) -> Notice {
     Notice { is_warning: failures > 0, ..Notice::info(lines.join("\n")) }
 }
 
-async fn executable(setup: &Setup) -> Finding {
+async fn installed_version(setup: &Setup) -> Result<Version, String> {
     let launcher = &setup.route().map_err(|error| error.to_string())?.launcher;
     let path = display_path(&launcher.executable);
     let version = cli::version(launcher, &setup.scope.folder).await;
@@ -65,33 +72,12 @@ async fn executable(setup: &Setup) -> Finding {
     if !version.is_supported() {
         return Err(format!("{path} is too old, or not codegraph: its version is \"{version}\". {UPGRADE}"));
     }
-    Ok(format!("{version}, at {path}"))
-}
-
-async fn contents(index: &Index, launcher: &Launcher) -> Finding {
-    let status = Status::of(index, launcher).await.map_err(|error| {
-        format!(
-            "{} cannot be read. Remove it, then type /codegraph init. {error}",
-            display_path(&index.folder)
-        )
-    })?;
-    let description = format!("{}: {}", display_path(&index.root), size_and_freshness(&status));
-    if status.defect().is_some() { Err(description) } else { Ok(description) }
+    Ok(version)
 }
 
 fn locks(index: &Index) -> Finding {
-    let problem = |lock: Lock| {
-        let pid = index.pid_in(lock)?;
-        let file = display_path(&index.folder.join(lock.file_name()));
-        match index.holder(lock) {
-            None => Some(format!("{file} is stale: process {pid} is no running codegraph. Delete the file.")),
-            Some(Holder::Stopped) => {
-                Some(format!("{file} is held by a suspended process. Run `kill -CONT {pid}`."))
-            }
-            Some(Holder::Running(_) | Holder::Dying) => None,
-        }
-    };
-    let problems: Vec<_> = [Lock::Daemon, Lock::Writer, Lock::Sync].into_iter().filter_map(problem).collect();
+    let all = [Lock::Daemon, Lock::Writer, Lock::Sync];
+    let problems: Vec<_> = all.into_iter().filter_map(|lock| findings::lock_problem(index, lock)).collect();
     if problems.is_empty() { Ok("none is stale".into()) } else { Err(problems.join(" ")) }
 }
 
@@ -100,7 +86,7 @@ async fn query(session: &Session, project: &Arc<Project>, route: &CodegraphRoute
     let deadline = Deadline::after(session.setup().settings.call_timeout);
     let reply = project.connection.request(route, EXPLORE, &json!({ "query": "main" }), &deadline).await;
     let remedy = "Once that is mended, type /codegraph restart.";
-    let result = reply.map_err(|error| format!("{error}\n{remedy}"))?.result;
+    let result = reply.map_err(|error| format!("{error}\n{remedy}"))?;
     if result.is_error {
         return Err(format!("{}\n{remedy}", result.text));
     }

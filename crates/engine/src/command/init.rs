@@ -3,45 +3,89 @@
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use codegraph::{Draft, Index, Launcher, cli};
+use codegraph::database::{Database, ReadError, ReadResult};
+use codegraph::prose::progress;
+use codegraph::{Draft, Index, Launcher, Lock, cli};
 use text::display_path;
+use tokio::time::{Instant, sleep};
 
 use super::background;
 use crate::error::{Error, Result};
 use crate::jobs::Job;
 use crate::notices::Notice;
+use crate::projects::State;
+use crate::scope::Scope;
 use crate::session::Session;
 
-pub fn begin(session: &Arc<Session>, named: Option<PathBuf>) -> Result<Notice> {
+/// A daemon of ours leaves two seconds after its last client.
+const DAEMON_EXIT_WAIT: Duration = Duration::from_secs(3);
+const DAEMON_POLL: Duration = Duration::from_millis(50);
+const READ_LIMIT: Duration = Duration::from_secs(2);
+
+pub async fn begin<Agreed: Future<Output = bool>>(
+    session: &Arc<Session>,
+    named: Option<PathBuf>,
+    confirm: impl FnOnce(String, String) -> Agreed,
+) -> Result<Notice> {
     let setup = session.setup();
-    let scope = &setup.scope;
-    let root = match (named, scope.single()) {
-        (Some(folder), _) => folder,
-        (None, Some(project)) if scope.folder.starts_with(&project.index.root) => {
-            scope.worktree.clone().unwrap_or(project.index.root.clone())
-        }
-        (None, _) => scope.folder.clone(),
-    };
-    let index = Index::at(&root, &session.host.environment);
+    let root = named.unwrap_or_else(|| root_for(&setup.scope));
     let name = display_path(&root);
-    if index.exists() {
-        return Ok(Notice::info(format!("{name} already has an index. /codegraph sync updates it.")));
-    } else if session.host.environment.is_too_broad(&root) {
+    let project = session.search().project_at(&root);
+    let index = Index::at(&root, &session.host.environment);
+    let defect = match project.as_ref().map(|project| project.state()) {
+        None => None,
+        Some(State::Damaged) => Some("damaged"),
+        Some(State::Empty | State::Syncing { is_under_way: false, .. }) => Some("empty"),
+        Some(state @ State::Unwritable(_)) => {
+            return Err(Error::Command(state.problem(&root, &root).unwrap_or_default()));
+        }
+        Some(_) if project.as_ref().is_some_and(|project| project.check_for_damage()) => Some("damaged"),
+        Some(_) => {
+            return Ok(Notice::info(format!("{name} already has an index. /codegraph sync updates it.")));
+        }
+    };
+    if session.host.environment.is_too_broad(&root) {
         return Err(Error::Command(format!(
             "Refusing to index {name}: it holds far more than one project. Use /codegraph init <project folder>."
         )));
-    } else if index.is_obstructed() {
+    } else if index.folder.is_symlink() || (defect.is_none() && has_files(&index) != Err(ReadError::Absent)) {
         let folder = display_path(&index.folder);
         return Err(Error::Command(format!("{folder} is in the way, and is no index. Move it aside.")));
     }
     let launcher = setup.route()?.launcher.clone();
+    if let (Some(defect), Some(project)) = (defect, project) {
+        let detail = format!("The index of {name} is {defect}. A new one takes its place once it is whole.");
+        if !confirm("Build the index again?".into(), detail).await {
+            return Ok(Notice::info("The index was left as it is."));
+        }
+        project.connection.close();
+    }
     background::start(session, "init", |job| build(index, launcher, job))?;
     Ok(Notice::info(format!("Indexing {name} in the background. /codegraph cancel stops it.")))
 }
 
+fn root_for(scope: &Scope) -> PathBuf {
+    match (&scope.worktree, &scope.above, scope.below.as_slice()) {
+        (Some(worktree), ..) => worktree.clone(),
+        (_, Some(above), _) if scope.state_of(above) == State::NotCovering => {
+            let mut inside = scope.folder.ancestors().take_while(|inner| *inner != above.index.root);
+            inside.find(|inner| inner.join(".git").exists()).unwrap_or(&scope.folder).into()
+        }
+        (_, Some(above), _) => above.index.root.clone(),
+        (_, None, [only]) if !only.state().is_usable() => only.index.root.clone(),
+        _ => scope.folder.clone(),
+    }
+}
+
+fn has_files(index: &Index) -> ReadResult<bool> {
+    Database::read(index, READ_LIMIT, Database::has_files)
+}
+
 async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String> {
     let root = &index.root;
+    let replaced = index.has_database_file().then(|| index.birth());
     let version = job.cancelled.run_until_cancelled(cli::version(&launcher, root)).await;
     if !version.ok_or(Error::Cancelled)??.can_build_a_draft() {
         return Err(Error::Command(
@@ -52,9 +96,27 @@ async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String
         |error: io::Error| Error::Command(format!("Cannot write in {}: {error}.", display_path(root)));
     let draft = Draft::create(root).map_err(cannot_write)?;
     let output = cli::init(&launcher, &draft.index, &job.cancelled, |step| job.show(step)).await?;
-    if !draft.index.exists() {
-        return Err(Error::Command(output));
+    let is_empty = match has_files(&draft.index) {
+        Err(ReadError::Absent | ReadError::Foreign | ReadError::Damaged) => {
+            return Err(Error::Command(output));
+        }
+        has_files => has_files == Ok(false),
+    };
+    // A daemon that has the old database open could still write to the log beside it.
+    let give_up = Instant::now() + DAEMON_EXIT_WAIT;
+    while index.holder(Lock::Daemon).is_some() && Instant::now() < give_up {
+        sleep(DAEMON_POLL).await;
+    }
+    if index.has_database_file() && replaced != Some(index.birth()) {
+        return Err(cannot_write(io::Error::other("another index appeared meanwhile")));
     }
     draft.publish(&index).map_err(cannot_write)?;
+    if is_empty {
+        return Err(Error::Command(format!(
+            "The index of {} is empty. codegraph says:\n{}",
+            display_path(root),
+            progress::advice(&output)
+        )));
+    }
     Ok(format!("Indexed {}. The tools are there from your next prompt.", display_path(root)))
 }

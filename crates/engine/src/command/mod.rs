@@ -3,6 +3,7 @@
 mod background;
 mod clean;
 mod doctor;
+mod findings;
 mod init;
 mod status;
 mod sync;
@@ -60,13 +61,13 @@ async fn dispatch<Agreed: Future<Output = bool>>(
     let (name, folder) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let folder = named_folder(session, folder)?;
     Ok(match name.to_lowercase().as_str() {
-        "" | "status" => status::report(session, &projects_of(session, folder), active_tools).await,
-        "init" => init::begin(session, folder)?,
-        "sync" => sync::begin(session, at_least_one(projects_of(session, folder))?)?,
+        "" | "status" => status::report(session, &scope_of(session, folder), active_tools).await,
+        "init" => init::begin(session, folder, confirm).await?,
+        "sync" => sync::begin(session, usable(&scope_of(session, folder))?)?,
         "cancel" if session.engine.jobs.cancel() => Notice::info("Cancelling…"),
         "cancel" => Notice::info("No init or sync is running."),
-        "restart" => restart(session, at_least_one(projects_of(session, folder))?).await?,
-        "doctor" => doctor::report(session, &projects_of(session, folder)).await,
+        "restart" => restart(session, usable(&scope_of(session, folder))?).await?,
+        "doctor" => doctor::report(session, &scope_of(session, folder)).await,
         "clean" => clean::offer(folder, confirm).await,
         _ => {
             let known = SUBCOMMANDS.map(|(name, _)| name).join(", ");
@@ -83,19 +84,16 @@ fn named_folder(session: &Session, typed: &str) -> Result<Option<PathBuf>> {
     folder.map(Some).ok_or_else(|| Error::Command(format!("There is no folder {}.", one_line(typed.trim()))))
 }
 
-/// Those of the folder that the user named, or else the session's own.
-fn projects_of(session: &Session, folder: Option<PathBuf>) -> Vec<Arc<Project>> {
-    match folder {
-        Some(folder) => Scope::of(&folder, session.search()).projects,
-        None => session.setup().scope.projects.clone(),
-    }
+/// That of the folder that the user named, or else the session's own.
+fn scope_of(session: &Session, folder: Option<PathBuf>) -> Scope {
+    folder.map_or_else(|| session.setup().scope.clone(), |folder| Scope::of(&folder, session.search()))
 }
 
-fn at_least_one(projects: Vec<Arc<Project>>) -> Result<Vec<Arc<Project>>> {
-    if projects.is_empty() {
-        return Err(Error::Command("There is no index here. Build one with /codegraph init.".into()));
+fn usable(scope: &Scope) -> Result<Vec<Arc<Project>>> {
+    match scope.problem() {
+        Some(problem) => Err(Error::Command(problem)),
+        None => Ok(scope.usable().into_iter().cloned().collect()),
     }
-    Ok(projects)
 }
 
 async fn restart(session: &Session, projects: Vec<Arc<Project>>) -> Result<Notice> {
@@ -105,11 +103,12 @@ async fn restart(session: &Session, projects: Vec<Arc<Project>>) -> Result<Notic
     for project in &projects {
         let _lease = session.leases.acquire(project)?;
         project.connection.close();
+        route.forget_version();
         // Of several projects, each starts again when it is next asked.
-        if projects.len() == 1 {
+        if Arc::ptr_eq(project, &projects[0]) && (projects.len() == 1 || setup.scope.is_above(project)) {
             project.connection.link(route).await?;
         }
-        let connection = status::connection(&setup.health(project));
+        let connection = findings::connection(&setup.health(project));
         lines.push(format!("Restarted {}: {connection}.", display_path(&project.index.root)));
     }
     Ok(Notice::info(lines.join("\n")))

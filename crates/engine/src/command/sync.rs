@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use codegraph::cli::{self, Status};
-use codegraph::{Index, Launcher, Lock};
-use text::{count, display_path};
+use codegraph::{Index, Launcher, Lock, SyncLock};
+use text::{count, display_path, list_at_most};
 use tokio::time::{Instant, sleep};
 
-use super::background;
+use super::{background, findings};
 use crate::error::{Error, Result};
+use crate::freshness::Observation;
 use crate::jobs::Job;
 use crate::notices::Notice;
 use crate::projects::Project;
@@ -20,6 +20,7 @@ const ATTEMPTS: usize = 5;
 /// Longer than a sync after a large checkout.
 const LOCK_WAIT: Duration = Duration::from_secs(120);
 const LOCK_POLL: Duration = Duration::from_millis(100);
+const NAMED_FILES: usize = 5;
 
 pub fn begin(session: &Arc<Session>, projects: Vec<Arc<Project>>) -> Result<Notice> {
     let launcher = session.setup().route()?.launcher.clone();
@@ -27,7 +28,7 @@ pub fn begin(session: &Arc<Session>, projects: Vec<Arc<Project>>) -> Result<Noti
         let sync_all = async {
             let mut lines = Vec::new();
             for project in &projects {
-                lines.push(sync(&project.index, &launcher, &job).await?);
+                lines.push(sync(project, &launcher, &job).await?);
             }
             Ok(lines.join("\n"))
         };
@@ -36,26 +37,30 @@ pub fn begin(session: &Arc<Session>, projects: Vec<Arc<Project>>) -> Result<Noti
     Ok(Notice::info("Syncing in the background. /codegraph cancel stops it."))
 }
 
-async fn sync(index: &Index, launcher: &Launcher, job: &Job) -> Result<String> {
+async fn sync(project: &Project, launcher: &Launcher, job: &Job) -> Result<String> {
+    let root = display_path(&project.index.root);
     let mut problem = String::new();
     for _ in 0..ATTEMPTS {
-        wait_for_lock(index, job).await?;
+        wait_for_lock(&project.index, job).await?;
         job.show("syncing");
-        let outcome = cli::sync(launcher, index, &job.cancelled).await;
-        // Ask, because older versions report success when they did not get the lock.
-        let status = Status::of(index, launcher).await?;
-        problem = match (status.files_behind(), outcome) {
-            (0, _) => {
+        let outcome = project.freshness.sync(launcher, &job.cancelled).await;
+        // Look, because older versions report success when they did not get the lock.
+        let seen = project.freshness.observe(&launcher.environment);
+        let behind: Vec<_> =
+            seen.iter().flat_map(Observation::behind).map(|file| file.path.clone()).collect();
+        problem = match (seen, outcome) {
+            (Ok(seen), Ok(()) | Err(codegraph::Error::Locked)) if behind.is_empty() => {
                 return Ok(format!(
-                    "The index of {} is up to date ({}).",
-                    display_path(&index.root),
-                    count(status.file_count, "file")
+                    "The index of {root} is up to date ({}).",
+                    count(seen.files.all.len(), "file")
                 ));
             }
+            (Err(_), Ok(())) => return Ok(format!("codegraph has synced the index of {root}.")),
             (_, Err(error)) => error.to_string(),
-            (behind, Ok(_)) => format!(
-                "It is still behind on {}, which may be changing all the time.",
-                count(behind, "file")
+            (Ok(_), Ok(())) => format!(
+                "It is still behind on {}. Such a file changes all the time, or was edited with its size and time \
+                 kept; saving it again mends that.",
+                list_at_most(&behind, NAMED_FILES)
             ),
         };
     }
@@ -64,7 +69,7 @@ async fn sync(index: &Index, launcher: &Launcher, job: &Job) -> Result<String> {
 
 async fn wait_for_lock(index: &Index, job: &Job) -> Result<()> {
     let give_up = Instant::now() + LOCK_WAIT;
-    while index.holder(Lock::Sync).is_some() {
+    while let SyncLock::Held(_) = index.sync_lock() {
         if Instant::now() >= give_up {
             return Err(Error::Command(
                 "Another codegraph does not let go of the index. Run /codegraph doctor.".into(),
@@ -73,5 +78,8 @@ async fn wait_for_lock(index: &Index, job: &Job) -> Result<()> {
         job.show("waiting for another sync");
         sleep(LOCK_POLL).await;
     }
-    Ok(())
+    match findings::lock_problem(index, Lock::Sync) {
+        Some(problem) if index.sync_lock() == SyncLock::Stale => Err(Error::Command(problem)),
+        _ => Ok(()),
+    }
 }

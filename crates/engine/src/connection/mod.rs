@@ -1,12 +1,10 @@
 //! One project's connection to its server: one start at a time, the move to the daemon, and recovery.
 
 mod backoff;
-mod deadline;
 mod phases;
 mod route;
 #[cfg(test)]
 mod tests;
 
-pub use deadline::Deadline;
-pub use phases::{Connection, Health, Holding, Reply};
+pub use phases::{Connection, Health, Holding};
 pub use route::CodegraphRoute;

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use codegraph::{Condition, Index, Opened, Via};
+use codegraph::{Condition, Deadline, Index, Opened, Via};
 use mcp::{Tool, ToolResult};
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -13,7 +13,6 @@ use tokio::time::{Instant, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::backoff::Backoff;
-use super::deadline::Deadline;
 use super::route::{CodegraphRoute, Link, Route};
 use crate::error::{Error, Result};
 use crate::notices::Notices;
@@ -39,6 +38,7 @@ struct State<R: Route> {
     /// Set while degraded servers keep being replaced by degraded servers.
     replacements: Option<Backoff>,
     last_server_exit: Option<CancellationToken>,
+    opened: Instant,
 }
 
 /// Leaving a phase drops its guard, which cancels its work.
@@ -76,13 +76,6 @@ pub enum Holding {
     Process,
 }
 
-#[derive(Debug)]
-pub struct Reply {
-    pub result: ToolResult,
-    /// How it came, which the connection's health may no longer tell.
-    pub via: Via,
-}
-
 impl<R: Route> Connection<R> {
     pub fn new(index: Index, workers: Workers, notices: Arc<Notices>) -> Arc<Self> {
         let state = State {
@@ -91,6 +84,7 @@ impl<R: Route> Connection<R> {
             listed: None,
             replacements: None,
             last_server_exit: None,
+            opened: Instant::now(),
         };
         Arc::new(Self { index, workers, notices, state: Mutex::new(state) })
     }
@@ -102,7 +96,7 @@ impl<R: Route> Connection<R> {
         tool: &str,
         arguments: &Value,
         deadline: &Deadline,
-    ) -> Result<Reply> {
+    ) -> Result<ToolResult> {
         let link = deadline.limit(self.link(route)).await??;
         if let Phase::Open { is_used, .. } = &mut self.state.lock().phase {
             *is_used = true;
@@ -111,13 +105,25 @@ impl<R: Route> Connection<R> {
         let outcome = deadline.limit(link.call(tool, arguments)).await.flatten();
         attempt.unanswered_since = None;
         match outcome {
-            Ok(result) => Ok(Reply { result, via: link.via() }),
+            Ok(result) => Ok(result),
             Err(error @ (codegraph::Error::Disconnected { .. } | codegraph::Error::Timeout { .. })) => {
                 self.retire(&link);
                 Err(error.quoting(link.last_words().await).into())
             }
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// Sends one request on a link that has carried no other.
+    pub async fn request_alone(
+        &self,
+        route: &R,
+        tool: &str,
+        arguments: &Value,
+        deadline: &Deadline,
+    ) -> Result<ToolResult> {
+        let request = async { route.open(&self.index).await?.link.call(tool, arguments).await };
+        Ok(deadline.limit(request).await??)
     }
 
     /// The working link, made if need be. A caller that gives up does not end the start.
@@ -189,14 +195,14 @@ impl<R: Route> Connection<R> {
 
     /// New calls go to the daemon once it answers. Calls under way keep the spawned server until they end.
     fn move_to_daemon(self: &Arc<Self>, route: &R, from: &R::Link) -> Option<DropGuard> {
-        let Via::Spawned { .. } = from.via() else { return None };
+        let Via::Spawned { version } = from.via() else { return None };
         let cancelled = CancellationToken::new();
         let connection = self.clone();
         let route = route.clone();
         // Cancelled also when the search is over, which tells the next call to look again.
         let search = cancelled.clone().drop_guard();
         self.workers.detach(cancelled.clone(), async move {
-            let Some(attached) = route.await_daemon(&connection.index).await else { return };
+            let Some(attached) = route.await_daemon(&connection.index, version).await else { return };
             let state = &mut *connection.state.lock();
             if let Phase::Open { link, moving, .. } = &mut state.phase
                 && !search.token().is_cancelled()
@@ -224,6 +230,11 @@ impl<R: Route> Connection<R> {
             link.close();
         }
         self.notices.changed();
+    }
+
+    /// When the last start ended.
+    pub fn opened(&self) -> Instant {
+        self.state.lock().opened
     }
 
     pub fn listed_tools(&self) -> Option<Arc<[Tool]>> {
@@ -284,6 +295,7 @@ impl<R: Route> Start<R> {
                 if let Some(tools) = tools {
                     state.listed = Some(tools.into());
                 }
+                state.opened = Instant::now();
                 state.last_server_exit = link.server_exit();
                 let moving = self.connection.move_to_daemon(&self.route, &link);
                 state.phase = Phase::Open { link: link.clone(), moving, is_used: false };

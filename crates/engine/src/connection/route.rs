@@ -1,11 +1,11 @@
 //! What a connection needs of the world, and the real thing. Tests put a route of their own in its place.
 
-use codegraph::{Condition, Index, Launcher, Opened, Target, Via};
+use codegraph::{Condition, Index, Launcher, Lock, Opened, Target, Version, Via, cli};
 use mcp::ToolResult;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::cache::Cache;
+use crate::cache::{Cache, Catalog};
 
 /// A way to a project's server. Equal routes may share a link.
 pub trait Route: Clone + PartialEq + Send + Sync + 'static {
@@ -13,7 +13,11 @@ pub trait Route: Clone + PartialEq + Send + Sync + 'static {
 
     fn open(&self, index: &Index) -> impl Future<Output = codegraph::Result<Opened<Self::Link>>> + Send;
     /// A link to the daemon that a spawned server is starting, if one appears and may be used.
-    fn await_daemon(&self, index: &Index) -> impl Future<Output = Option<Self::Link>> + Send;
+    fn await_daemon(
+        &self,
+        index: &Index,
+        version: Option<Version>,
+    ) -> impl Future<Output = Option<Self::Link>> + Send;
 }
 
 /// The methods of [`codegraph::Link`]. Only `condition` touches the disk.
@@ -44,8 +48,14 @@ impl CodegraphRoute {
         Self { fingerprint: launcher.fingerprint(), launcher, may_attach, cache }
     }
 
-    fn target<'a>(&'a self, index: &'a Index) -> Target<'a> {
-        Target { index, launcher: &self.launcher, may_attach: self.may_attach }
+    fn target<'a>(&'a self, index: &'a Index, version: Option<Version>) -> Target<'a> {
+        Target { index, launcher: &self.launcher, may_attach: self.may_attach, version }
+    }
+
+    /// An upgrade behind a wrapper such as `npx` leaves the fingerprint as it was.
+    pub fn forget_version(&self) {
+        let catalog = Catalog { version: None, ..self.cache.catalog(&self.fingerprint) };
+        let _ = self.cache.store_catalog(&self.fingerprint, &catalog);
     }
 }
 
@@ -59,29 +69,37 @@ impl Route for CodegraphRoute {
     type Link = codegraph::Link;
 
     async fn open(&self, index: &Index) -> codegraph::Result<Opened> {
-        let catalog = self.cache.catalog(&self.fingerprint);
-        let opened = match catalog {
-            Some(_) => self.target(index).open().await?,
-            None => self.target(index).open_and_list_tools().await?,
+        let stored = self.cache.catalog(&self.fingerprint);
+        let mut catalog = stored.clone();
+        if catalog.version.is_none() && self.may_attach && index.holder(Lock::Daemon).is_some() {
+            let version = cli::version(&self.launcher, &index.root).await;
+            catalog.version = version.ok().filter(Version::is_supported).map(|version| version.0);
+        }
+        let target = self.target(index, catalog.version.clone().map(Version));
+        let opened = if catalog.tools.is_empty() {
+            target.open_and_list_tools().await?
+        } else {
+            target.open().await?
         };
         // The daemon's list depends on who started it, so only a server of ours feeds the catalog.
-        let is_ours = matches!(opened.link.via(), Via::Spawned { .. });
+        if let (Via::Spawned { version }, Some(tools)) = (opened.link.via(), &opened.tools) {
+            catalog = Catalog { version: version.map(|version| version.0), tools: tools.clone() };
+        }
         // Failing costs only the cache.
-        let _ = match &opened.tools {
-            Some(tools) if is_ours && opened.tools != catalog => {
-                self.cache.store_catalog(&self.fingerprint, tools)
-            }
-            _ => self.cache.mark_catalog_used(&self.fingerprint),
+        let _ = if catalog == stored {
+            self.cache.mark_catalog_used(&self.fingerprint)
+        } else {
+            self.cache.store_catalog(&self.fingerprint, &catalog)
         };
         self.cache.remove_old_files();
         Ok(opened)
     }
 
-    async fn await_daemon(&self, index: &Index) -> Option<Self::Link> {
+    async fn await_daemon(&self, index: &Index, version: Option<Version>) -> Option<Self::Link> {
         if !self.may_attach {
             return None;
         }
-        self.target(index).await_daemon().await
+        self.target(index, version).await_daemon().await
     }
 }
 

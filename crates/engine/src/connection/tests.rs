@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use codegraph::{Condition, Environment, Index, Opened, Version, Via};
+use codegraph::{Condition, Deadline, Environment, Index, Opened, Version, Via};
 use mcp::ToolResult;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -19,7 +19,7 @@ use super::*;
 use crate::error::{Error, Result};
 use crate::work::Workers;
 
-const SPAWNED: Via = Via::Spawned { is_unsynced: false };
+const SPAWNED: Via = Via::Spawned { version: None };
 
 fn attached() -> Via {
     Via::Attached { pid: 7, version: Version("1.6.1".into()) }
@@ -97,7 +97,7 @@ impl Route for FakeRoute {
         Ok(Opened { link: FakeLink::new(outcome.await.expect("a panic on purpose")?), tools: None })
     }
 
-    async fn await_daemon(&self, _: &Index) -> Option<FakeLink> {
+    async fn await_daemon(&self, _: &Index, _: Option<Version>) -> Option<FakeLink> {
         self.daemon_is_up.cancelled().await;
         Some(FakeLink::new(attached()))
     }
@@ -120,14 +120,14 @@ impl Rig {
         }
     }
 
-    fn request_within(&self, tool: &'static str, limit: Duration) -> JoinHandle<Result<Reply>> {
+    fn request_within(&self, tool: &'static str, limit: Duration) -> JoinHandle<Result<ToolResult>> {
         let (connection, route) = (self.connection.clone(), self.route.clone());
         tokio::spawn(
             async move { connection.request(&route, tool, &Value::Null, &Deadline::after(limit)).await },
         )
     }
 
-    fn request(&self, tool: &'static str) -> JoinHandle<Result<Reply>> {
+    fn request(&self, tool: &'static str) -> JoinHandle<Result<ToolResult>> {
         self.request_within(tool, Duration::from_secs(60))
     }
 
@@ -142,7 +142,8 @@ impl Rig {
     async fn start(&mut self, outcome: codegraph::Result<Via>) -> Result<Via> {
         let request = self.request("ask");
         self.next_start().await.send(outcome).unwrap();
-        request.await.unwrap().map(|reply| reply.via)
+        request.await.unwrap()?;
+        Ok(self.connection.link(&self.route).await?.via())
     }
 
     fn health(&self) -> Health {
@@ -162,7 +163,10 @@ impl Drop for Rig {
 
 async fn skip(seconds: u64) {
     tokio::time::pause();
-    tokio::time::advance(Duration::from_secs(seconds)).await;
+    // In one leap, it would pass for a suspension.
+    for _ in 0..seconds * 10 {
+        tokio::time::advance(Duration::from_millis(100)).await;
+    }
     tokio::time::resume();
 }
 
@@ -176,7 +180,7 @@ async fn requests_share_one_start_which_outlives_a_caller_that_gives_up() {
     assert_eq!((rig.health(), rig.connection.holding()), (Health::Starting, Holding::Process));
     starting.send(Ok(attached())).unwrap();
     for (request, text) in others.into_iter().zip(["a", "b"]) {
-        assert_eq!(request.await.unwrap().unwrap().result.text, text);
+        assert_eq!(request.await.unwrap().unwrap().text, text);
     }
     assert_eq!((rig.health(), rig.connection.holding()), (Health::Open(attached()), Holding::Socket));
     assert!(rig.starts.is_empty());
@@ -226,7 +230,7 @@ async fn a_spawned_server_gives_way_to_the_daemon_when_its_last_call_has_ended()
     while rig.health() != Health::Open(attached()) {
         tokio::task::yield_now().await;
     }
-    assert_eq!(rig.request("ask").await.unwrap().unwrap().via, attached());
+    assert_eq!(rig.connection.link(&rig.route).await.unwrap().via(), attached());
     assert!(!in_use.is_closed());
 }
 

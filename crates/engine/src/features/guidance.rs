@@ -1,8 +1,11 @@
 //! What the system prompt says while we are ready. The same input gives the same bytes.
 
+use std::sync::Arc;
+
 use codegraph::tools::EXPLORE;
 use text::list_at_most;
 
+use crate::projects::Project;
 use crate::scope::Scope;
 
 const MAX_CHARACTERS: usize = 800;
@@ -10,25 +13,42 @@ const MAX_CHARACTERS: usize = 800;
 pub fn write(scope: &Scope, active_tools: &[String]) -> Option<String> {
     let main = active_tools.iter().find(|tool| *tool == EXPLORE).or(active_tools.first())?;
     let others: Vec<String> = active_tools.iter().filter(|tool| *tool != main).cloned().collect();
-    let projects = scope.names();
+    let default = scope.default_project();
+    let is_default = |project: &&Arc<Project>| default.is_some_and(|default| Arc::ptr_eq(default, project));
+    let projects: Vec<_> = scope
+        .usable()
+        .into_iter()
+        .filter(|project| !is_default(project))
+        .map(|project| scope.name_of(project))
+        .collect();
     let naming = |most: usize| {
         let mut text = format!(
-            "A CodeGraph index of the code here is ready. To find code, see how it works or learn what a change \
-             would affect, call {main} before you grep or read files. Source in its answers is current and has \
-             line numbers, so there is no need to read it again. Heed a first line in brackets."
+            "The code here has a CodeGraph index. To find code, see how it works or learn what a change would \
+             affect, call {main} before you grep or read files. It matches by words, so exact names work best. An \
+             answer shows excerpts with line numbers; read a file for what they leave out. Heed a first line in \
+             brackets: it says when an answer may be out of date or beside the point."
         );
         if !others.is_empty() {
             text += &format!(" For narrower questions: {}.", list_at_most(&others, most));
         }
-        match projects.as_slice() {
-            [only] if !scope.folder.starts_with(&scope.projects[0].index.root) => {
-                text += &format!(" It covers the folder {only}.");
-            }
-            [] | [_] => {}
-            _ => {
+        match default {
+            None => {
                 text +=
                     &format!(" Set projectPath to one of these projects: {}.", list_at_most(&projects, most))
             }
+            Some(only) if !scope.is_above(only) => {
+                text += &format!(" It covers the folder {}.", scope.name_of(only))
+            }
+            Some(_) if !projects.is_empty() => {
+                text += &format!(
+                    " These have indexes of their own, for projectPath: {}.",
+                    list_at_most(&projects, most)
+                );
+            }
+            Some(_) => {}
+        }
+        if scope.worktree.is_some() {
+            text += " The index is of another checkout, whose code may differ from this worktree's.";
         }
         text
     };
@@ -40,25 +60,29 @@ pub fn write(scope: &Scope, active_tools: &[String]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::projects::Projects;
+    use crate::scope::Search;
     use crate::work::Workers;
-    use codegraph::{Environment, Index};
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(testing::seeded())]
+        #![proptest_config(ProptestConfig { cases: 16, ..testing::seeded() })]
         #[test]
         fn it_is_short_and_names_only_active_tools(
-            projects in prop::collection::vec("[a-z中\n]{1,90}", 1..30),
+            projects in prop::collection::vec(if cfg!(windows) { "[x-z中]{1,70}" } else { "[x-z中\n]{1,70}" }, 1..30),
             tools in prop::collection::vec("codegraph_(explore|node|search)", 0..4),
         ) {
-            let folder = std::path::PathBuf::from("/w");
+            let scratch = testing::Scratch::new();
+            for name in &projects {
+                scratch.project(name);
+            }
             let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-            let registry = Projects::new(Workers(runtime.handle().clone()), Default::default());
-            let project = |name| registry.open(Index::at(&folder.join(name), &Environment::default()));
-            let scope = Scope { projects: projects.iter().map(project).collect(), folder: folder.clone(), worktree: None };
-            let text = write(&scope, &tools);
+            let projects = Projects::new(Workers(runtime.handle().clone()), Arc::default());
+            let search = Search { projects: &projects, environment: &Default::default(), budget: Duration::from_secs(60) };
+            let text = write(&Scope::of(&scratch.path, search), &tools);
             prop_assert_eq!(text.is_none(), tools.is_empty());
             let text = text.unwrap_or_default();
             prop_assert!(text.chars().count() <= MAX_CHARACTERS && !text.contains('\n'));

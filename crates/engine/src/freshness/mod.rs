@@ -1,9 +1,12 @@
-//! Makes a call wait, briefly, for an index that is behind the files.
+//! Fresh means equal: the index's list of files matches the disk, and no sync is halfway.
 
-mod recent;
-mod restless;
-mod wait;
+mod compare;
+mod decide;
+mod excuses;
+#[cfg(test)]
+mod tests;
+mod tracker;
 
-pub use recent::Activity;
-pub use restless::Restless;
-pub use wait::Question;
+pub use compare::{Change, Difference};
+pub use decide::{Answered, Situation, Step, next_step, should_ask_again};
+pub use tracker::{Freshness, Observation};

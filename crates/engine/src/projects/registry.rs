@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use codegraph::Index;
 use dashmap::DashMap;
-use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 
 use super::project::Project;
-use super::retention::{self, Purpose, Usage};
-use crate::connection::{Connection, Holding};
+use super::retention::{self, Purpose};
+use crate::connection::Holding;
 use crate::notices::Notices;
 use crate::work::Workers;
 
@@ -48,15 +47,8 @@ impl Projects {
 
     /// Starts nothing and reads nothing.
     pub fn open(&self, index: Index) -> Arc<Project> {
-        let entry = self.by_index_folder.entry(index.folder.clone()).or_insert_with(|| {
-            Arc::new(Project {
-                connection: Connection::new(index.clone(), self.workers.clone(), self.notices.clone()),
-                index,
-                restless: Mutex::default(),
-                usage: Mutex::new(Usage::new(Instant::now())),
-            })
-        });
-        entry.clone()
+        let entry = self.by_index_folder.entry(index.folder.clone());
+        entry.or_insert_with(|| Arc::new(Project::new(index, &self.workers, &self.notices))).clone()
     }
 
     pub fn acquire_lease(self: &Arc<Self>, project: &Arc<Project>, purpose: Purpose) -> Lease {
@@ -76,6 +68,7 @@ impl Projects {
     pub fn close_all(&self) {
         for project in self.all() {
             project.connection.close();
+            project.syncs.stop();
         }
     }
 

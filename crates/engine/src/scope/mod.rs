@@ -2,7 +2,6 @@
 
 mod scan;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +10,8 @@ use codegraph::{Environment, Index};
 use text::{display_path, list_at_most, one_line};
 
 use crate::error::{Error, Result};
-use crate::projects::{Project, Projects};
+use crate::files;
+use crate::projects::{Project, Projects, State};
 
 /// How many projects an error lists.
 const LISTED_PROJECTS: usize = 20;
@@ -25,13 +25,28 @@ pub struct Search<'a> {
     pub budget: Duration,
 }
 
-/// A folder and the projects that serve it: the one at or above it, or else those below.
+impl Search<'_> {
+    /// The project whose root this is, with its state brought up to date.
+    pub fn project_at(&self, root: &Path) -> Option<Arc<Project>> {
+        let index = Index::at(root, self.environment);
+        if !index.has_database_file() {
+            return None;
+        }
+        let project = self.projects.open(index);
+        (project.inspect(self.environment) != State::None).then_some(project)
+    }
+}
+
+/// A folder and the projects that serve it: the one at or above it, and those below that this leaves out.
 #[derive(Clone, Default)]
 pub struct Scope {
     pub folder: PathBuf,
-    pub projects: Vec<Arc<Project>>,
+    pub above: Option<Arc<Project>>,
+    pub below: Vec<Arc<Project>>,
     /// The git worktree that the folder is in, when the index belongs to the checkout around it.
     pub worktree: Option<PathBuf>,
+    /// The project above ignores the folder.
+    is_left_out: bool,
 }
 
 /// The project that answers one call.
@@ -43,55 +58,110 @@ pub struct Choice {
 
 impl Scope {
     pub fn of(folder: &Path, search: Search) -> Self {
+        let mut scope = Self::above(folder, search);
+        if scope.folder.is_dir() {
+            scope.below =
+                scan::below(&scope.folder, search.environment, search.budget, |root| search.project_at(root));
+            scope.drop_covered(search);
+        }
+        scope
+    }
+
+    /// Without the search below, unless there is nothing usable above.
+    pub fn nearest(folder: &Path, search: Search) -> Self {
+        let scope = Self::above(folder, search);
+        if scope.usable().is_empty() { Self::of(folder, search) } else { scope }
+    }
+
+    fn above(folder: &Path, search: Search) -> Self {
         let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.into());
-        let above = folder.ancestors().map(|root| Index::at(root, search.environment)).find(Index::exists);
-        let Some(index) = above else {
-            let below = scan::below(&folder, search.environment, search.budget);
-            let projects = below.into_iter().map(|index| search.projects.open(index)).collect();
-            return Self { folder, projects, worktree: None };
+        let Some(above) = folder.ancestors().find_map(|root| search.project_at(root)) else {
+            return Self { folder, ..Self::default() };
         };
-        let mut inside = folder.ancestors().take_while(|inner| *inner != index.root);
-        let worktree = inside.find(|inner| is_worktree(inner)).map(Into::into);
-        Self { projects: vec![search.projects.open(index)], worktree, folder }
+        let mut inside = folder.ancestors().take_while(|inner| *inner != above.index.root);
+        let worktree = inside.find(|inner| files::is_worktree(inner)).map(PathBuf::from);
+        let is_left_out = worktree.is_none() && folder.is_dir() && !above.covers(&folder, search.environment);
+        Self { folder, above: Some(above), below: Vec::new(), worktree, is_left_out }
     }
 
     /// Keeps what an earlier search found, so that a search that ran out of time changes nothing.
-    pub fn remembering(mut self, earlier: &Self) -> Self {
-        let is_below = |project: &Arc<Project>| !self.folder.starts_with(&project.index.root);
-        if self.folder == earlier.folder && self.projects.iter().all(is_below) {
-            let kept = earlier.projects.iter().filter(|project| is_below(project) && project.index.exists());
-            self.projects.extend(kept.cloned().collect::<Vec<_>>());
-            self.projects.sort_by(|a, b| a.index.root.cmp(&b.index.root));
-            self.projects.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    pub fn remembering(mut self, earlier: &Self, search: Search) -> Self {
+        if self.folder == earlier.folder {
+            let is_new =
+                |project: &&Arc<Project>| !self.below.iter().any(|known| Arc::ptr_eq(known, project));
+            let kept: Vec<_> = earlier
+                .below
+                .iter()
+                .filter(is_new)
+                .filter_map(|project| search.project_at(&project.index.root))
+                .collect();
+            self.below.extend(kept);
+            self.below.sort_by(|a, b| a.index.root.cmp(&b.index.root));
+            self.drop_covered(search);
         }
         self
     }
 
-    pub fn single(&self) -> Option<&Arc<Project>> {
-        self.projects.first().filter(|_| self.projects.len() == 1)
+    fn drop_covered(&mut self, search: Search) {
+        if let Some(above) = self.above.clone().filter(|above| self.state_of(above).is_usable()) {
+            self.below.retain(|project| !above.covers(&project.index.root, search.environment));
+        }
     }
 
-    /// Each project as `projectPath` would name it from here.
-    pub fn names(&self) -> Vec<String> {
-        let name = |project: &Arc<Project>| match project.index.root.strip_prefix(&self.folder) {
-            Ok(relative) if !relative.as_os_str().is_empty() => display_path(relative),
-            _ => display_path(&project.index.root),
-        };
-        self.projects.iter().map(name).collect()
+    pub fn projects(&self) -> impl Iterator<Item = &Arc<Project>> {
+        self.above.iter().chain(&self.below)
+    }
+
+    pub fn is_above(&self, project: &Arc<Project>) -> bool {
+        self.above.as_ref().is_some_and(|above| Arc::ptr_eq(above, project))
+    }
+
+    pub fn state_of(&self, project: &Arc<Project>) -> State {
+        if self.is_left_out && self.is_above(project) { State::NotCovering } else { project.state() }
+    }
+
+    pub fn problem_of(&self, project: &Arc<Project>) -> Option<String> {
+        self.state_of(project).problem(&project.index.root, &self.folder)
+    }
+
+    pub fn usable(&self) -> Vec<&Arc<Project>> {
+        self.projects().filter(|project| self.state_of(project).is_usable()).collect()
+    }
+
+    /// Why no project here can answer, if none can.
+    pub fn problem(&self) -> Option<String> {
+        match self.projects().next() {
+            _ if !self.usable().is_empty() => None,
+            Some(project) => self.problem_of(project),
+            None => State::None.problem(&self.folder, &self.folder),
+        }
     }
 
     /// The project of a call that names none.
-    pub fn choose_default(&self) -> Result<Choice> {
-        match self.projects.as_slice() {
-            [project] if project.index.exists() => {
-                Ok(Choice { project: project.clone(), worktree: self.worktree.clone() })
-            }
-            [] | [_] => Err(Error::NoProject(format!(
-                "{} has no CodeGraph index. Use other tools; the user can run /codegraph init.",
-                display_path(&self.folder)
-            ))),
-            _ => Err(self.listing("This folder holds several projects")),
+    pub fn default_project(&self) -> Option<&Arc<Project>> {
+        match self.usable().as_slice() {
+            [first, ..] if self.is_above(first) => Some(first),
+            [only] => Some(only),
+            _ => None,
         }
+    }
+
+    /// A project as `projectPath` would name it from here.
+    pub fn name_of(&self, project: &Project) -> String {
+        match project.index.root.strip_prefix(&self.folder) {
+            Ok(relative) if !relative.as_os_str().is_empty() => display_path(relative),
+            _ => display_path(&project.index.root),
+        }
+    }
+
+    pub fn choose_default(&self, search: Search) -> Result<Choice> {
+        if let Some(project) = self.default_project().or(self.above.as_ref()) {
+            project.inspect(search.environment);
+        }
+        self.choice().ok_or_else(|| match self.problem() {
+            Some(problem) => Error::unusable(&problem),
+            None => self.listing("This folder holds several projects"),
+        })
     }
 
     /// The project at a path. An error lists this scope's projects.
@@ -99,13 +169,23 @@ impl Scope {
         // A path that does not exist is refused: walking up from it would answer from some other project.
         let path = self.resolve(typed, search.environment);
         let path = path.ok_or_else(|| self.listing(&format!("There is no {}", one_line(typed))))?;
-        let there = Self::of(&path, search);
-        match there.projects.as_slice() {
-            [project] => Ok(Choice { project: project.clone(), worktree: there.worktree }),
-            [] => Err(self.listing(&format!("{} has no CodeGraph index", display_path(&path)))),
-            _ => Err(Self { folder: self.folder.clone(), ..there }
-                .listing(&format!("{} holds several projects", display_path(&path)))),
-        }
+        let there = Self::nearest(&path, search);
+        there.choice().ok_or_else(|| match there.problem() {
+            _ if there.projects().next().is_none() => {
+                self.listing(&format!("{} has no CodeGraph index", display_path(&path)))
+            }
+            Some(problem) => Error::unusable(&problem),
+            None => Self { folder: self.folder.clone(), ..there.clone() }
+                .listing(&format!("{} holds several projects", display_path(&path))),
+        })
+    }
+
+    fn choice(&self) -> Option<Choice> {
+        let project = self.default_project()?;
+        Some(Choice {
+            project: project.clone(),
+            worktree: self.worktree.clone().filter(|_| self.is_above(project)),
+        })
     }
 
     /// An existing path, as a model or a person types it.
@@ -119,12 +199,10 @@ impl Scope {
     }
 
     fn listing(&self, problem: &str) -> Error {
-        Error::NoProject(match self.projects.len() {
+        let names: Vec<_> = self.usable().into_iter().map(|project| self.name_of(project)).collect();
+        Error::NoProject(match names.len() {
             0 => format!("{problem}, and no other indexed project is known."),
-            _ => format!(
-                "{problem}. Set projectPath to one of: {}.",
-                list_at_most(&self.names(), LISTED_PROJECTS)
-            ),
+            _ => format!("{problem}. Set projectPath to one of: {}.", list_at_most(&names, LISTED_PROJECTS)),
         })
     }
 }
@@ -137,17 +215,10 @@ pub fn worktree_notice(worktree: &Path) -> String {
     )
 }
 
-/// A submodule also has a `.git` file, but only a worktree's points to a folder with a `commondir`.
-fn is_worktree(folder: &Path) -> bool {
-    let marker = folder.join(".git");
-    let pointer = marker.is_file().then(|| fs::read_to_string(marker).ok()).flatten().unwrap_or_default();
-    pointer
-        .strip_prefix("gitdir:")
-        .is_some_and(|git_dir| folder.join(git_dir.trim()).join("commondir").is_file())
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::work::Workers;
     use testing::Scratch;
@@ -163,7 +234,11 @@ mod tests {
     }
 
     fn names(folder: &Path, variables: &[(&str, &str)]) -> Vec<String> {
-        scope(folder, variables, AMPLE).names()
+        names_in(&scope(folder, variables, AMPLE))
+    }
+
+    fn names_in(scope: &Scope) -> Vec<String> {
+        scope.projects().map(|project| scope.name_of(project)).collect()
     }
 
     #[tokio::test]
@@ -197,17 +272,9 @@ mod tests {
         let earlier = scope(&scratch.path, &[], AMPLE);
         fs::remove_dir_all(removed).unwrap();
         let hurried = scope(&scratch.path, &[], Duration::ZERO);
-        assert!(hurried.projects.is_empty());
-        assert_eq!(hurried.remembering(&earlier).names(), ["a"]);
-    }
-
-    #[test]
-    fn a_submodule_is_not_a_worktree() {
-        let scratch = Scratch::new();
-        scratch.write("sub/.git", "gitdir: ../.git/modules/sub\n");
-        scratch.write(".git/modules/sub/HEAD", "");
-        assert!(!is_worktree(&scratch.path.join("sub")));
-        scratch.write(".git/modules/sub/commondir", "../..");
-        assert!(is_worktree(&scratch.path.join("sub")));
+        assert!(hurried.below.is_empty());
+        let projects = Projects::new(Workers(tokio::runtime::Handle::current()), Arc::default());
+        let search = Search { projects: &projects, environment: &Environment::default(), budget: AMPLE };
+        assert_eq!(names_in(&hurried.remembering(&earlier, search)), ["a"]);
     }
 }

@@ -3,21 +3,22 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use codegraph::Deadline;
 use codegraph::tools::PROJECT_PATH;
 use serde_json::Value;
 
 use super::setup::Setup;
 use super::state::Session;
-use crate::answer::Answer;
-use crate::connection::{CodegraphRoute, Deadline};
+use crate::answer::{Answer, Origin};
+use crate::connection::{CodegraphRoute, Health};
 use crate::error::{Error, Result};
 use crate::features::asking::{self, Call};
-use crate::freshness::Activity;
+use crate::files;
 use crate::projects::Project;
 use crate::scope::{self, Choice};
 
-/// pi's own tools that cannot change a file.
-const READERS: [&str; 4] = ["read", "grep", "find", "ls"];
+/// pi would wait for them anyway. The rest of a call's time is for the index and the answer.
+const SHARE_FOR_WRITERS: f32 = 0.5;
 
 impl Session {
     /// The call can be cancelled by `id` from the moment that this returns.
@@ -75,21 +76,40 @@ impl Session {
         let route = setup.route()?;
         let _lease = self.leases.acquire(&project)?;
         deadline.limit(self.connect(&project, route)).await??;
+        let on_wait = |line: String| {
+            log::info!("{}: {line}", project.index.root.display());
+            on_wait(line);
+        };
+        if let (true, [writer, ..]) = (setup.settings.wait_for_edits, self.writers.running().as_slice()) {
+            on_wait(format!("Waiting for {} to finish…", text::one_line(writer)));
+            self.writers.wait_until(deadline.share(SHARE_FOR_WRITERS)).await;
+        }
+        for path in self.writers.take_written() {
+            let path = setup.scope.resolve(&path, &self.host.environment);
+            if let Some(path) = path.and_then(|path| files::relative(&project.index.root, &path)) {
+                project.freshness.note_written(&path);
+            }
+        }
+        let (is_read_only, offered_tools) = {
+            let toolbox = self.toolbox.lock();
+            (toolbox.is_read_only(tool), toolbox.in_use(&setup))
+        };
         let call = Call {
             route,
             tool,
             arguments: &Value::Object(arguments),
-            is_read_only: { self.toolbox.lock().is_read_only(tool) },
+            is_read_only,
             waits_for_edits: setup.settings.wait_for_edits,
-            activity: { self.activity.lock().clone().filter(Activity::is_recent) },
-            began,
-            deadline,
-            session_folder: &setup.scope.folder,
-            worktree: worktree.as_deref(),
-            on_wait: &|line| {
-                log::info!("{}: {line}", project.index.root.display());
-                on_wait(line);
+            deadline: &deadline,
+            origin: Origin {
+                root: &project.index.root,
+                worktree: worktree.as_deref(),
+                session_folder: &setup.scope.folder,
+                began,
             },
+            offered_tools: &offered_tools,
+            unfinished_tools: self.writers.running(),
+            on_wait: &on_wait,
         };
         asking::answer(&project, call).await
     }
@@ -100,36 +120,47 @@ impl Session {
                 // So that an error also lists the projects that earlier calls have named.
                 let mut scope = setup.scope.clone();
                 for asked in self.leases.projects() {
-                    if !scope.projects.iter().any(|project| Arc::ptr_eq(project, &asked)) {
-                        scope.projects.push(asked);
+                    if !scope.projects().any(|project| Arc::ptr_eq(project, &asked)) {
+                        scope.below.push(asked);
                     }
                 }
                 scope.choose(&path, self.search())
             }
-            None | Some(Value::Null | Value::String(_)) => setup.scope.choose_default(),
+            None | Some(Value::Null | Value::String(_)) => setup.scope.choose_default(self.search()),
             Some(other) => Err(Error::NoProject(format!("projectPath must be one path, not {other}."))),
         }
     }
 
     /// Opens the project's connection, and learns which tools its server has.
     pub(super) async fn connect(&self, project: &Project, route: &CodegraphRoute) -> Result<()> {
-        project.connection.link(route).await?;
+        let was_open = matches!(project.connection.health(route), Health::Open(_));
+        let via = project.connection.link(route).await?.via();
+        if !was_open && let Some(advice) = via.version().and_then(|version| project.outdated_by(version)) {
+            self.engine.notices.warn_once(advice);
+        }
         if let Some(listed) = project.connection.listed_tools() {
             self.toolbox.lock().listed = listed;
         }
         Ok(())
     }
 
-    pub fn tool_finished(&self, tool: &str, path: Option<&str>) {
-        if !READERS.contains(&tool) && !self.toolbox.lock().has_declared(tool) {
-            self.note_activity(path);
+    /// `parent` is the id of the tool that has called this one, if any.
+    pub fn tool_started(&self, id: &str, tool: &str, parent: Option<&str>) {
+        if let Some(parent) = parent {
+            self.writers.pass_over(parent);
+        }
+        if !self.toolbox.lock().has_declared(tool) {
+            self.writers.start(id, tool);
         }
     }
 
-    pub(super) fn note_activity(&self, written: Option<&str>) {
-        let written =
-            written.map(|path| self.setup().scope.folder.join(self.host.environment.expand_home(path)));
-        let mut activity = self.activity.lock();
-        *activity = Some(Activity::after(activity.take(), written));
+    pub fn tool_ended(&self, id: &str, tool: &str) {
+        self.writers.end(id, tool);
+    }
+
+    pub fn tool_finished(&self, tool: &str, path: Option<&str>) {
+        if let Some(path) = path {
+            self.writers.note_written(tool, path.into());
+        }
     }
 }

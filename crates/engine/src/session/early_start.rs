@@ -4,19 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use codegraph::Deadline;
 use codegraph::tools::EXPLORE;
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use super::state::{SEARCH_BUDGET, Session};
-use crate::connection::{Deadline, Health};
+use super::state::Session;
+use crate::connection::Health;
 use crate::error::Result;
 use crate::projects::Project;
 use crate::rivals::ForeignTool;
 use crate::settings::Moment;
 
-/// The search below a folder with no index, while pi is starting.
-const STARTUP_SEARCH_BUDGET: Duration = Duration::from_millis(5);
 /// A new daemon's query workers are up by then. An earlier query warms only its main thread.
 const WARM_UP_DELAY: Duration = Duration::from_millis(2500);
 /// Words that most code has, so that every stage of a query runs.
@@ -38,10 +37,9 @@ impl Session {
     ) -> impl Future<Output = Result<()>> + use<> {
         let session = self.clone();
         self.engine.workers.run(CancellationToken::new(), async move {
-            let budget = if moment == Some(Moment::Session) { STARTUP_SEARCH_BUDGET } else { SEARCH_BUDGET };
-            session.survey(&folder, foreign_tools, budget);
+            session.survey(&folder, foreign_tools, moment);
             if moment == Some(Moment::Prompt) {
-                session.note_activity(None);
+                session.writers.forget_running();
             }
             if let Some(moment) = moment {
                 session.start_if_due(moment);
@@ -53,7 +51,7 @@ impl Session {
     /// The model has begun to write a call to `tool`.
     pub fn anticipate(self: &Arc<Self>, tool: &str) {
         if self.toolbox.lock().has_declared(tool)
-            && let Some(project) = self.setup().scope.single()
+            && let Some(project) = self.setup().scope.default_project()
         {
             self.start(project, Eagerness::Connect);
         }
@@ -62,8 +60,10 @@ impl Session {
     /// Starts early where the settings ask for it, and tries again where a start has failed.
     fn start_if_due(self: &Arc<Self>, moment: Moment) {
         let setup = self.setup();
-        let is_early = moment >= setup.settings.start && setup.scope.single().is_some();
-        for project in &setup.scope.projects {
+        for project in setup.scope.usable() {
+            let is_default =
+                setup.scope.default_project().is_some_and(|default| Arc::ptr_eq(default, project));
+            let is_early = is_default && moment >= setup.settings.start;
             match setup.health(project) {
                 Health::Idle | Health::Failing(_) if is_early => {
                     self.start(project, Eagerness::ConnectAndWarmUp)

@@ -3,6 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
+use codegraph::Environment;
 use parking_lot::Mutex;
 
 use crate::error::{Error, Result};
@@ -33,9 +34,10 @@ impl Leases {
         self.held.lock().iter().flatten().map(|lease| Arc::clone(lease)).collect()
     }
 
-    /// Lets go of the projects whose index has been removed.
-    pub fn release_vanished(&self) {
-        for project in self.projects().into_iter().filter(|project| !project.index.exists()) {
+    /// Lets go of the projects whose index can no longer answer.
+    pub fn release_unusable(&self, environment: &Environment) {
+        for project in self.projects().into_iter().filter(|project| !project.inspect(environment).is_usable())
+        {
             project.connection.close();
             if let Some(held) = self.held.lock().as_mut() {
                 held.retain(|lease| !Arc::ptr_eq(lease, &project));

@@ -8,6 +8,7 @@ mod state;
 #[cfg(all(test, unix))]
 mod tests;
 mod toolbox;
+mod writers;
 
 pub use setup::{Host, Setup};
 pub use state::Session;

@@ -8,7 +8,7 @@ use codegraph::{Environment, Launcher, variables};
 use crate::cache::Cache;
 use crate::connection::{CodegraphRoute, Health};
 use crate::error::{Error, Result};
-use crate::projects::Project;
+use crate::projects::{Project, State};
 use crate::rivals::ForeignTool;
 use crate::scope::Scope;
 use crate::settings::Settings;
@@ -66,22 +66,34 @@ impl Setup {
         }
     }
 
-    /// Whether any project here could answer.
-    pub fn is_ready(&self) -> bool {
-        self.scope.projects.iter().any(|project| !matches!(self.health(project), Health::Failing(_)))
+    /// Why the model cannot get an answer here, if it cannot.
+    pub fn obstacle(&self, scope: &Scope) -> Option<String> {
+        let usable = scope.usable();
+        let failures: Vec<_> = usable.iter().filter_map(|project| self.failure(project)).collect();
+        if let Err(error) = &self.route {
+            Some(error.to_string())
+        } else if !usable.is_empty() && failures.len() == usable.len() {
+            Some(format!("{}\nOnce that is mended, type /codegraph restart.", failures[0]))
+        } else {
+            scope.problem()
+        }
     }
 
-    /// A word for the footer, and nothing where there is no index.
-    pub fn state_word(&self) -> Option<&'static str> {
-        let healths: Vec<_> = self.scope.projects.iter().map(|project| self.health(project)).collect();
-        if healths.is_empty() {
-            None
-        } else if healths.iter().any(|health| matches!(health, Health::Failing(_))) {
-            Some("failed")
-        } else if healths.contains(&Health::Starting) {
-            Some("starting")
+    fn failure(&self, project: &Project) -> Option<Error> {
+        if let Health::Failing(error) = self.health(project) { Some(error) } else { None }
+    }
+
+    /// A few words for the footer, and nothing where there is no index.
+    pub fn in_brief(&self) -> Option<String> {
+        let usable = self.scope.usable();
+        let state = self.scope.state_of(usable.first().copied().or(self.scope.projects().next())?);
+        let syncing = usable.iter().map(|project| project.state()).find(|state| *state != State::Ready);
+        Some(if usable.iter().any(|project| self.failure(project).is_some()) {
+            "failed".into()
+        } else if usable.iter().any(|project| self.health(project) == Health::Starting) {
+            "starting".into()
         } else {
-            Some("ready")
-        }
+            syncing.unwrap_or(state).in_brief()
+        })
     }
 }

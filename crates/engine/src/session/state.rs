@@ -13,17 +13,19 @@ use tokio_util::sync::CancellationToken;
 use super::leases::Leases;
 use super::setup::{Host, Setup};
 use super::toolbox::{OfferedTool, Toolbox};
+use super::writers::Writers;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::features::guidance;
 use crate::features::repeats::{self, SentAnswer};
-use crate::freshness::Activity;
 use crate::rivals::{self, ForeignTool};
 use crate::scope::{self, Scope, Search};
-use crate::settings::Settings;
+use crate::settings::{Moment, Settings};
 
-/// The search below a folder with no index, unless pi is starting.
-pub const SEARCH_BUDGET: Duration = Duration::from_millis(100);
+/// The search below a folder…
+const SEARCH_BUDGET: Duration = Duration::from_millis(100);
+/// …and while pi is starting, if there is no index above.
+const STARTUP_SEARCH_BUDGET: Duration = Duration::from_millis(5);
 
 pub struct Session {
     pub(crate) engine: Arc<Engine>,
@@ -35,7 +37,7 @@ pub struct Session {
     pub(super) toolbox: Mutex<Toolbox>,
     /// What cancels each call under way, by the call's id.
     pub(super) calls: Mutex<HashMap<String, CancellationToken>>,
-    pub(super) activity: Mutex<Option<Activity>>,
+    pub(super) writers: Writers,
     characters_saved: AtomicUsize,
 }
 
@@ -50,7 +52,7 @@ impl Session {
             setup: Mutex::default(),
             toolbox: Mutex::default(),
             calls: Mutex::default(),
-            activity: Mutex::default(),
+            writers: Writers::default(),
             characters_saved: AtomicUsize::new(0),
         })
     }
@@ -84,20 +86,34 @@ impl Session {
     /// Looks at the disk again, after something of ours has changed it.
     pub(crate) fn survey_again(&self) {
         let setup = self.setup();
-        self.survey(&setup.scope.folder, setup.foreign_tools.clone(), SEARCH_BUDGET);
+        self.survey(&setup.scope.folder, setup.foreign_tools.clone(), None);
     }
 
     /// Takes a new snapshot, from files alone.
-    pub(super) fn survey(&self, folder: &Path, foreign_tools: Vec<ForeignTool>, budget: Duration) {
+    pub(super) fn survey(&self, folder: &Path, foreign_tools: Vec<ForeignTool>, moment: Option<Moment>) {
         let earlier = self.setup();
         let settings = self.settings().clone();
-        let scope = Scope::of(folder, Search { budget, ..self.search() }).remembering(&earlier.scope);
+        let scope = match moment {
+            Some(Moment::Session) => {
+                Scope::nearest(folder, Search { budget: STARTUP_SEARCH_BUDGET, ..self.search() })
+            }
+            _ => Scope::of(folder, self.search()),
+        };
+        let scope = scope.remembering(&earlier.scope, self.search());
+        for project in scope.projects() {
+            match scope.problem_of(project) {
+                Some(problem) => self.engine.notices.warn_once(problem),
+                None if moment == Some(Moment::Session) => {}
+                None => project.syncs.follow(&self.host.environment),
+            }
+        }
         let route = self.host.find_route(&settings);
         match &route {
             Ok(route) if earlier.route.as_ref() == Ok(route) => {}
             Ok(route) => {
-                let catalog = self.host.cache().catalog(&route.fingerprint).unwrap_or_else(tools::built_in);
-                self.toolbox.lock().listed = catalog.into();
+                let listed = self.host.cache().catalog(&route.fingerprint).tools;
+                self.toolbox.lock().listed =
+                    if listed.is_empty() { tools::built_in() } else { listed }.into();
             }
             Err(error) => self.engine.notices.warn_once(error.to_string()),
         }
@@ -108,7 +124,7 @@ impl Session {
         for advice in &rivals {
             self.engine.notices.warn_once(advice.clone());
         }
-        self.leases.release_vanished();
+        self.leases.release_unusable(&self.host.environment);
         *self.setup.lock() = Arc::new(Setup { settings, scope, route, foreign_tools, rivals });
     }
 
@@ -120,15 +136,16 @@ impl Session {
 
     pub fn guidance(&self, active_tools: &[String]) -> Option<String> {
         let setup = self.setup();
-        if !setup.is_ready() {
+        let mut toolbox = self.toolbox.lock();
+        toolbox.active = Some(active_tools.into());
+        if setup.obstacle(&setup.scope).is_some() {
             return None;
         }
-        let ours = self.tools().into_iter().map(|tool| tool.name);
-        guidance::write(&setup.scope, &ours.filter(|name| active_tools.contains(name)).collect::<Vec<_>>())
+        guidance::write(&setup.scope, &toolbox.in_use(&setup))
     }
 
     pub fn footer(&self) -> Option<String> {
-        let state = self.engine.jobs.progress().or_else(|| self.setup().state_word().map(String::from))?;
+        let state = self.engine.jobs.progress().or_else(|| self.setup().in_brief())?;
         Some(format!("codegraph: {state}"))
     }
 

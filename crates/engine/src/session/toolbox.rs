@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use codegraph::prose::notes;
 use codegraph::tools::{self, EXPLORE, KNOWN_TOOLS, PREFIX};
 use codegraph::variables;
 use mcp::Tool;
@@ -21,16 +22,20 @@ pub struct OfferedTool {
 pub struct Toolbox {
     /// What codegraph lists, as far as we know.
     pub listed: Arc<[Tool]>,
+    /// pi's active tools at the last prompt.
+    pub active: Option<Vec<String>>,
     /// What the model has been shown, by name.
     declared: HashMap<String, Tool>,
 }
 
 impl Toolbox {
     pub fn offer(&mut self, setup: &Setup) -> Vec<OfferedTool> {
+        let wanted: Vec<_> = self.listed.iter().filter(|tool| is_wanted(tool, setup)).collect();
+        let names: Vec<_> = wanted.iter().map(|tool| tool.name.clone()).collect();
         let declare = |tool: &Tool| {
-            let known = self.declared.entry(tool.name.clone()).or_insert_with(|| tool.clone());
+            let known = self.declared.entry(tool.name.clone()).or_insert_with(|| naming_only(tool, &names));
             if !tools::still_fits(known, tool) {
-                *known = tool.clone();
+                *known = naming_only(tool, &names);
             }
             OfferedTool {
                 name: known.name.clone(),
@@ -39,7 +44,14 @@ impl Toolbox {
                 is_read_only: tools::is_read_only(known),
             }
         };
-        self.listed.iter().filter(|tool| is_wanted(tool, setup)).map(declare).collect()
+        wanted.into_iter().map(declare).collect()
+    }
+
+    /// Those that we offer and that pi has not turned off.
+    pub fn in_use(&self, setup: &Setup) -> Vec<String> {
+        let is_active = |name: &String| self.active.as_ref().is_none_or(|active| active.contains(name));
+        let wanted = self.listed.iter().filter(|tool| is_wanted(tool, setup));
+        wanted.map(|tool| tool.name.clone()).filter(is_active).collect()
     }
 
     pub fn has_declared(&self, name: &str) -> bool {
@@ -49,6 +61,17 @@ impl Toolbox {
     pub fn is_read_only(&self, name: &str) -> bool {
         self.listed.iter().any(|tool| tool.name == name && tools::is_read_only(tool))
     }
+}
+
+fn naming_only(tool: &Tool, offered: &[String]) -> Tool {
+    let mut tool = Tool { description: notes::naming_only(&tool.description, offered), ..tool.clone() };
+    let properties = tool.input_schema.get_mut("properties").and_then(Value::as_object_mut);
+    for property in properties.into_iter().flat_map(Map::values_mut) {
+        if let Some(Value::String(help)) = property.get_mut("description") {
+            *help = notes::naming_only(help, offered);
+        }
+    }
+    tool
 }
 
 fn is_wanted(tool: &Tool, setup: &Setup) -> bool {
@@ -61,5 +84,5 @@ fn is_wanted(tool: &Tool, setup: &Setup) -> bool {
         || tool.name == EXPLORE
         || !KNOWN_TOOLS.contains(&short)
         || setup.settings.tools.iter().any(|chosen| chosen == short);
-    !setup.scope.projects.is_empty() && is_chosen && !is_taken
+    !setup.scope.usable().is_empty() && is_chosen && !is_taken
 }

@@ -1,0 +1,30 @@
+//! What only this platform can tell of a file.
+
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use nix::errno::Errno;
+use nix::sys::statvfs::statvfs;
+use nix::unistd::{AccessFlags, access, geteuid};
+
+/// A server needs about this much for its locks and for SQLite's shared memory.
+const ROOM_BYTES: u128 = 64 * 1024;
+
+/// Unlike the modification time, no program can set this back.
+pub fn change_time(file: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
+}
+
+pub fn why_unwritable(path: &Path) -> Option<&'static str> {
+    match access(path, AccessFlags::W_OK) {
+        Err(Errno::EROFS) => return Some("its file system is read-only"),
+        Err(Errno::EACCES | Errno::EPERM) => return Some("this user may not write there"),
+        _ => {}
+    }
+    // Some network and virtual file systems report no size at all.
+    let disk = statvfs(path).ok().filter(|disk| disk.blocks() > 0)?;
+    let free = if geteuid().is_root() { disk.blocks_free() } else { disk.blocks_available() };
+    (u128::from(free) * u128::from(disk.fragment_size()) < ROOM_BYTES).then_some("its disk is full")
+}

@@ -1,0 +1,89 @@
+//! Says when a name in the question is no symbol, or is one whose source the answer lacks.
+
+use std::collections::BTreeSet;
+
+use codegraph::database::{Database, IndexedFile, ReadResult};
+use codegraph::prose::{notes, source};
+use text::list_at_most;
+
+use crate::answer::Caveat;
+use crate::files;
+use crate::freshness::Observation;
+use crate::identifiers::{self, Word};
+use crate::projects::Project;
+
+/// More than any question has, unless it is pasted code.
+const MAX_WORDS: usize = 32;
+/// How many names of each kind the first line gives.
+const NAMED: usize = 3;
+/// A project has few files that codegraph cannot parse.
+const MAX_UNPARSED_FILES: usize = 20;
+
+pub fn caveats(project: &Project, query: &str, text: &str, seen: &Observation) -> Vec<Caveat> {
+    let indexed = &seen.files.all;
+    let shown: BTreeSet<&str> = source::lines(text).filter_map(|line| Some(line.source?.file)).collect();
+    let mut words: Vec<Word> = identifiers::words(query).take(MAX_WORDS).collect();
+    // An ordinary word is taken for a name only if it is the whole question.
+    if words.len() > 1 {
+        words.retain(|word| word.is_identifier);
+    }
+    words.sort_by_key(|word| word.text);
+    words.dedup_by_key(|word| word.text);
+    let look_up = |database: &Database| -> ReadResult<_> {
+        let mut unknown = Vec::new();
+        let mut unshown = Vec::new();
+        for word in &words {
+            let symbols = database.symbols_named(word.text)?;
+            match symbols.first() {
+                Some(_) if symbols.iter().any(|symbol| shown.contains(symbol.file.as_str())) => {}
+                // The first line names that file anyway.
+                Some(symbol) if seen.behind().any(|file| file.path == symbol.file) => {}
+                Some(symbol) => unshown.push(format!("{} ({}:{})", word.text, symbol.file, symbol.line)),
+                None if !word.is_identifier || indexed.iter().any(|file| is_named(file, word.text)) => {}
+                None => match unparsed_file_with(project, word.text, indexed) {
+                    Some(file) => {
+                        unshown.push(format!("{} ({file}, which codegraph cannot parse)", word.text))
+                    }
+                    None if unknown.len() < NAMED => unknown.push(with_nearest(database, word.text)),
+                    None => unknown.push(word.text.into()),
+                },
+            }
+        }
+        Ok((unknown, unshown))
+    };
+    let (unknown, unshown) =
+        if words.is_empty() { Default::default() } else { project.read(look_up).unwrap_or_default() };
+
+    let mut sentences = Vec::new();
+    if !unknown.is_empty() {
+        sentences.push(format!("No symbol in the index is named {}.", list_at_most(&unknown, NAMED)));
+    }
+    if !unshown.is_empty() {
+        sentences.push(format!("The source is not shown of {}.", list_at_most(&unshown, NAMED)));
+    } else if shown.is_empty() && seen.differences.is_empty() && notes::found_symbols(text) {
+        sentences.push("The source is not shown of what was found. It may be minified, or not UTF-8.".into());
+    }
+    sentences.into_iter().map(|sentence| Caveat { warning: None, sentence }).collect()
+}
+
+fn with_nearest(database: &Database, name: &str) -> String {
+    match identifiers::nearest(database, name, NAMED).unwrap_or_default().as_slice() {
+        [] => name.into(),
+        nearest => format!("{name} (nearest: {})", nearest.join(", ")),
+    }
+}
+
+/// Whether it is the name of the file or of one of its folders.
+fn is_named(file: &IndexedFile, name: &str) -> bool {
+    file.path.split(['/', '.']).any(|part| part == name)
+}
+
+fn unparsed_file_with<'a>(project: &Project, name: &str, indexed: &'a [IndexedFile]) -> Option<&'a str> {
+    let mut unparsed =
+        indexed.iter().filter(|file| file.has_errors).take(MAX_UNPARSED_FILES).map(|file| &*file.path);
+    let holds_name = |text: String| {
+        text.split(|character: char| !character.is_alphanumeric() && character != '_')
+            .any(|word| word == name)
+    };
+    unparsed.find(|file| files::read_text(&project.index.root, file).is_some_and(holds_name))
+}

@@ -1,0 +1,63 @@
+//! The model's other tools, which may be writing files while one of ours is asked.
+
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout_at};
+
+/// pi's own tools that cannot change a file.
+const READERS: [&str; 4] = ["read", "grep", "find", "ls"];
+/// Only the latest writes matter to the next question.
+const REMEMBERED_PATHS: usize = 64;
+
+#[derive(Default)]
+pub struct Writers {
+    /// Each one's id and name. Some providers give every call the same id.
+    running: watch::Sender<Vec<(String, String)>>,
+    written: Mutex<Vec<String>>,
+}
+
+impl Writers {
+    pub fn start(&self, id: &str, tool: &str) {
+        if !READERS.contains(&tool) {
+            self.running.send_modify(|running| running.push((id.into(), tool.into())));
+        }
+    }
+
+    pub fn end(&self, id: &str, tool: &str) {
+        self.running.send_modify(|running| {
+            if let Some(at) = running.iter().position(|call| call.0 == id && call.1 == tool) {
+                running.remove(at);
+            }
+        });
+    }
+
+    /// A tool that calls other tools ends only after they have, so it is not waited for.
+    pub fn pass_over(&self, parent: &str) {
+        self.running.send_modify(|running| running.retain(|call| call.0 != parent));
+    }
+
+    /// In case pi has left the end of one unsaid.
+    pub fn forget_running(&self) {
+        self.running.send_replace(Vec::new());
+    }
+
+    pub fn running(&self) -> Vec<String> {
+        self.running.borrow().iter().map(|(_, tool)| tool.clone()).collect()
+    }
+
+    pub async fn wait_until(&self, limit: Instant) {
+        let _ = timeout_at(limit, self.running.subscribe().wait_for(Vec::is_empty)).await;
+    }
+
+    pub fn note_written(&self, tool: &str, path: String) {
+        let mut written = self.written.lock();
+        if !READERS.contains(&tool) {
+            written.insert(0, path);
+            written.truncate(REMEMBERED_PATHS);
+        }
+    }
+
+    pub fn take_written(&self) -> Vec<String> {
+        std::mem::take(&mut self.written.lock())
+    }
+}

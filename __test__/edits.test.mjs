@@ -1,6 +1,6 @@
 // A question right after an edit is answered from the edited code.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { assertFresh, assertShows, code, holdLock, keepRunning, warmPi } from "./support/edits.mjs";
 import { bash, edit, explore, write } from "./support/model.mjs";
@@ -155,4 +155,14 @@ test("waitForEdits: false answers at once, and says what is behind", async (worl
   const { text, waits } = await pi.prompt(write("src/late.ts", code("lateOne")), explore("lateOne"));
   assert.deepEqual(waits, []);
   assert.match(text, /^\[.*behind on 1 file.*src\/late\.ts.*No relevant code found/s);
+});
+
+test("a sync takes no lock in git, which would fail the model's own commit", async (world) => {
+  const root = world.commitAll(await world.project("alpha"));
+  const { pi } = await warmPi(world, { root, env: { CODEGRAPH_NO_WATCH: "1" } });
+  // With its lock, `git status` would record the new time of this unchanged file.
+  utimesSync(join(root, "src/alpha.ts"), 1e9, 1e9);
+  const before = readFileSync(join(root, ".git/index"));
+  assertFresh(await pi.prompt(write("src/round.ts", code("edited")), explore("edited")), "edited");
+  assert.ok(readFileSync(join(root, ".git/index")).equals(before));
 });

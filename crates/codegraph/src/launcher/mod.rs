@@ -21,12 +21,14 @@ pub(crate) use sidecar::prepare_sidecar;
 /// How long a server may take to stop before it is killed. codegraph needs a few milliseconds.
 const GRACE_MS: &str = "1000";
 /// What we choose unless the user has.
-const DEFAULTS: [(&str, &str); 2] = [
+const DEFAULTS: [(&str, &str); 3] = [
     // codegraph's own default is five minutes.
     (variables::DAEMON_IDLE_MS, "2000"),
     // A model asks about its edits right away. Shorter still, the watcher would give up on a held
     // lock within seconds, since its retries are multiples of this.
     (variables::WATCH_DEBOUNCE_MS, "300"),
+    // A sync runs `git status`, whose lock would fail a `git commit` of the same moment.
+    ("GIT_OPTIONAL_LOCKS", "0"),
 ];
 
 /// What the user's settings say about running codegraph.

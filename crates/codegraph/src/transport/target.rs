@@ -95,20 +95,17 @@ impl Target<'_> {
     }
 
     async fn attach(&self) -> std::result::Result<(mcp::Peer, daemon::Daemon), Refusal> {
-        let check = |theirs: &Version| match &self.version {
-            Some(ours) if ours != theirs => {
-                Err(Refusal::Unfamiliar(format!("the daemon is {theirs}, not {ours}")))
-            }
-            _ => Ok(()),
-        };
-        // Also before connecting, which would keep an old daemon from leaving.
-        if let Some(recorded) = self.index.daemon_version()
+        let is_other = |theirs: &Version| self.version.as_ref().is_some_and(|ours| ours != theirs);
+        // After an upgrade the old daemon is about to leave, and connecting would keep it.
+        if self.index.daemon_version().is_some_and(|recorded| is_other(&recorded))
             && self.index.holder(Lock::Daemon).is_some()
         {
-            check(&recorded)?;
+            return Err(Refusal::NoDaemon("the daemon is of another version"));
         }
         let (peer, daemon) = daemon::attach(self.index, &self.launcher.environment).await?;
-        check(&daemon.version)?;
+        if is_other(&daemon.version) {
+            return Err(Refusal::Unfamiliar(format!("the daemon is of another version, {}", daemon.version)));
+        }
         Ok((peer, daemon))
     }
 

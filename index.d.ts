@@ -24,6 +24,10 @@ export declare class Session {
   toolEnded(id: string, tool: string): void
   /** A tool has run, and may have written `path` or other files. */
   toolFinished(tool: string, path?: string | undefined | null): void
+  /** `edit` or `write` is about to change `path`. It never rejects. */
+  beforeEdit(path: string): Promise<void>
+  /** That tool has ended. Gives a note for its result, if there is something to say. It never rejects. */
+  afterEdit(path: string): Promise<string | null>
   /** Rejects with a message for the model. `onWait` gets a line to show while the index catches up. */
   call(id: string, tool: string, args: unknown, onWait: (line: string) => void): Promise<Answer>
   /** Ends the call of that `id` at once. */

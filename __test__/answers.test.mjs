@@ -27,7 +27,7 @@ for (const version of ["0.9.9", "1.6.1"]) {
     const { text, declared } = await (await world.pi(root)).ask("step1 step3 step5 step7 step9 step11");
     assert.match(text, /trimmed for size.*codegraph_explore/);
     const named = `${text.replace(/^(\d+\t|\*\*`).*/gm, "")} ${JSON.stringify(declared)}`.match(/codegraph_[a-z]+/g);
-    assert.deepEqual([...new Set(named)].sort(), ["codegraph_explore", "codegraph_files"]);
+    assert.deepEqual([...new Set(named)].sort(), ["codegraph_explore", "codegraph_files", "codegraph_uses"]);
   });
 }
 

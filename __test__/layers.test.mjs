@@ -9,11 +9,13 @@ import { ROOT } from "./support/programs.mjs";
 const CRATES = ["src", ...readdirSync(join(ROOT, "crates")).map((name) => `crates/${name}/src`)];
 
 function findCycle(edges) {
+  const cleared = new Set();
   const visit = (path) => {
-    for (const [, to] of edges.filter(([from]) => from === path.at(-1))) {
+    for (const [, to] of edges.filter(([from, to]) => from === path.at(-1) && !cleared.has(to))) {
       const cycle = path.includes(to) ? [...path, to] : visit([...path, to]);
       if (cycle) return cycle;
     }
+    cleared.add(path.at(-1));
   };
   return edges.map(([from]) => visit([from])).find(Boolean);
 }

@@ -1,10 +1,18 @@
 // Each module that is imported here costs pi's start-up half a millisecond. The rest load on first use.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { isNews, loadNative } from "./addon.ts";
+import type * as Render from "./render.ts";
 import { COMMAND_DESCRIPTION, PiSession } from "./session.ts";
 
 const guidance = () => import("./guidance.ts");
 const repeats = () => import("./repeats.ts");
+
+const EDITORS = ["edit", "write"];
+
+function pathOf(input: object): string | undefined {
+  const { path } = (input ?? {}) as { path?: unknown };
+  return typeof path === "string" ? path : undefined;
+}
 
 export default function (pi: ExtensionAPI): void {
   const native = loadNative();
@@ -41,9 +49,23 @@ export default function (pi: ExtensionAPI): void {
   );
   pi.on("tool_execution_end", (call) => session.core.toolEnded(call.toolCallId, call.toolName));
 
-  pi.on("tool_result", ({ toolName, input }) => {
-    session.core.toolFinished(toolName, typeof input.path === "string" ? input.path : undefined);
+  pi.on("tool_call", async ({ toolName, input }) => {
+    const path = pathOf(input);
+    if (path && EDITORS.includes(toolName)) await session.core.beforeEdit(path);
   });
+
+  pi.on("tool_result", async (result, ctx) => {
+    const path = pathOf(result.input);
+    session.core.toolFinished(result.toolName, path);
+    const note = path && EDITORS.includes(result.toolName) && (await session.core.afterEdit(path));
+    if (!note) return undefined;
+    if (!pi.registerToolRenderer && ctx.hasUI) ctx.ui.notify(note, "info");
+    return { content: [...result.content, { type: "text", text: note }], structuredContent: result.structuredContent };
+  });
+
+  pi.registerToolRenderer?.((tool, next) =>
+    EDITORS.includes(tool) ? (require("./render.ts") as typeof Render).withEditNote(next(), native.addon) : next(),
+  );
 
   pi.on("session_shutdown", ({ reason }) => session.close(reason === "quit"));
 

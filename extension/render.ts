@@ -1,10 +1,18 @@
-import { getLanguageFromPath, highlightCode, type Theme, type ToolDefinition } from "@earendil-works/pi-coding-agent";
+import {
+  getLanguageFromPath,
+  highlightCode,
+  type Theme,
+  type ToolDefinition,
+  type ToolRenderers,
+} from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { AnswerDetails, Block } from "../index.js";
 import type { Addon } from "./addon.ts";
 
 /** The first of these that a call has is its question. */
 const QUESTION_ARGUMENTS = ["query", "symbol", "file", "path", "pattern"];
+
+const EDIT_NOTE = /^\[(Likely tests: |.*\. Not yet edited: )/;
 
 export type Renderers = Required<Pick<ToolDefinition, "renderCall" | "renderResult">>;
 
@@ -34,6 +42,36 @@ export function renderers(tool: string, addon: Addon): Renderers {
         ...(heading ? [...wrapTextWithAnsi(heading, width), ""] : []),
         ...blocks.flatMap((block) => paint(block, theme, width)),
       ]);
+    },
+  };
+}
+
+/** pi's own drawing of `edit` and `write` leaves their text out, and our note with it. */
+export function withEditNote(own: ToolRenderers | undefined, addon: Addon): ToolRenderers | undefined {
+  const renderOwn = own?.renderResult;
+  if (!renderOwn) return own;
+  return {
+    ...own,
+    renderResult(result, options, theme, context) {
+      const lastComponent = (context.lastComponent as { inner?: Component })?.inner ?? context.lastComponent;
+      const inner = renderOwn(result, options, theme, { ...context, lastComponent });
+      const texts = result.content.slice(1).map((part) => (part.type === "text" ? part.text : ""));
+      const note = texts.find((text) => EDIT_NOTE.test(text));
+      if (!note) return inner;
+      const rows = note.slice(1, -1).split("\n");
+      const paintRow = (row: string): string =>
+        theme.fg(row.startsWith("Likely") ? "muted" : "warning", addon.oneLine(row));
+      const indent = own.renderShell === "self" ? " " : "";
+      const wrap = (row: string, width: number): string[] => wrapTextWithAnsi(paintRow(row), Math.max(2, width - 2));
+      const shown = lines((width) => rows.flatMap((row) => wrap(row, width)).map((line) => indent + line));
+      return {
+        inner,
+        render: (width: number) => [...inner.render(width), ...shown.render(width)],
+        invalidate() {
+          inner.invalidate();
+          shown.invalidate();
+        },
+      };
     },
   };
 }

@@ -1,7 +1,8 @@
-// Real pi and real codegraph answer one question about a scratch copy of a folder. Only the model is scripted.
+// Real pi and real codegraph answer one question about a scratch copy of a folder, and note an edit.
+// Only the model is scripted.
 import { cpSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { explore } from "../__test__/support/model.mjs";
+import { edit, explore } from "../__test__/support/model.mjs";
 import { PI, ROOT } from "../__test__/support/programs.mjs";
 import { World } from "../__test__/support/world.mjs";
 
@@ -31,6 +32,13 @@ try {
   const { text, isError, details } = await pi.prompt(explore(question));
   if (isError) throw new Error(text);
   say(`${text}\n\nAnswered: ${details.summary}`);
+
+  if (!folder) {
+    say("\nEdit: Deadline::after gets a second parameter.\n");
+    const edited = await pi.prompt(edit("codegraph/src/deadline.rs", "fn after(", "fn after(start: Instant, "));
+    if (!edited.note) throw new Error(`the edit got no note: ${edited.text}`);
+    say(`${edited.text}\n${edited.note}\n`);
+  }
 
   say("Quitting pi…");
   await pi.quit();

@@ -97,6 +97,18 @@ impl Session {
         self.0.tool_finished(&tool, path.as_deref());
     }
 
+    /// `edit` or `write` is about to change `path`. It never rejects.
+    #[napi(catch_unwind, ts_return_type = "Promise<void>")]
+    pub fn before_edit<'env>(&self, env: &'env Env, path: String) -> Result<Object<'env>> {
+        promise(env, self.0.before_edit(path))
+    }
+
+    /// That tool has ended. Gives a note for its result, if there is something to say. It never rejects.
+    #[napi(catch_unwind, ts_return_type = "Promise<string | null>")]
+    pub fn after_edit<'env>(&self, env: &'env Env, path: String) -> Result<Object<'env>> {
+        promise(env, self.0.after_edit(path))
+    }
+
     /// Rejects with a message for the model. `onWait` gets a line to show while the index catches up.
     #[napi(catch_unwind, ts_return_type = "Promise<Answer>")]
     pub fn call<'env>(

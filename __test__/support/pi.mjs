@@ -88,6 +88,7 @@ export class Pi {
       .map(({ result, isError, toolName }) => ({
         toolName,
         text: result.content[0].text,
+        note: result.content[1]?.text,
         details: result.details,
         isError,
       }));

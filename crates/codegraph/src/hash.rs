@@ -1,3 +1,4 @@
+use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 
 /// The first 16 hex digits of a SHA-256.
@@ -10,6 +11,6 @@ pub const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 /// The start of the hash that the index keeps of a file's text.
 pub fn content_hash(bytes: &[u8]) -> u64 {
-    let digest = Sha256::digest(String::from_utf8_lossy(bytes).as_bytes());
+    let digest = Sha256::digest(bytes.to_str_lossy().as_bytes());
     digest[..8].iter().fold(0, |hash, byte| hash << 8 | u64::from(*byte))
 }

@@ -14,7 +14,7 @@ const EXPLORE_HELP: &str = "Ask this project's code index. One call returns the 
                             grouped by file, with the calls between the symbols and what depends on them. It \
                             matches by words, not by meaning, so exact names of symbols and files work best.";
 /// We resolve this argument ourselves, and take more forms than codegraph does.
-const PROJECT_PATH_HELP: &str = "Another indexed project, or a path inside it; relative or absolute. \
+pub const PROJECT_PATH_HELP: &str = "Another indexed project, or a path inside it; relative or absolute. \
                                  Omit it for the current project.";
 /// The longest tool name that model providers take.
 const MAX_NAME_LENGTH: usize = 64;

@@ -3,6 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
 /// The error for a path that a link leads out of the project.
 pub const OUTSIDE: io::ErrorKind = io::ErrorKind::CrossesDevices;
 /// Larger source files are generated ones.
@@ -18,10 +21,42 @@ pub fn inside(root: &Path, path: &str) -> io::Result<PathBuf> {
 }
 
 pub fn read_text(root: &Path, path: &str) -> Option<String> {
-    let file = inside(root, path).ok()?;
+    read_plain_file(&inside(root, path).ok()?)
+}
+
+fn read_plain_file(file: &Path) -> Option<String> {
     // Opening anything but a plain file could block.
-    file.metadata().ok().filter(|found| found.is_file() && found.len() <= MAX_TEXT_BYTES)?;
+    file.symlink_metadata().ok().filter(|found| found.is_file() && found.len() <= MAX_TEXT_BYTES)?;
     Some(encoding_rs::UTF_8.decode(&fs::read(file).ok()?).0.into_owned())
+}
+
+/// As [`read_text`], for many files: it follows each folder's links only once.
+pub struct Reader<'a> {
+    root: &'a Path,
+    folders: Mutex<FxHashMap<String, Option<PathBuf>>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, folders: Mutex::default() }
+    }
+
+    pub fn read_text(&self, path: &str) -> Option<String> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let known = self.folders.lock().get(folder).cloned();
+        let real = known.unwrap_or_else(|| inside(self.root, folder).ok());
+        self.folders.lock().insert(folder.into(), real.clone());
+        let name = Path::new(name).file_name().filter(|plain| *plain == name)?;
+        read_plain_file(&real?.join(name)).or_else(|| read_text(self.root, path))
+    }
+}
+
+/// A file of a project as the model's own tools take it, which start from the session's folder.
+pub fn as_seen_from(folder: &Path, root: &Path, path: &str) -> String {
+    let file = root.join(path);
+    let climb = |inner: &str| format!("{}{path}", "../".repeat(inner.split('/').count()));
+    let seen = relative(folder, &file).or_else(|| relative(root, folder).as_deref().map(climb));
+    text::one_line(&seen.unwrap_or_else(|| file.to_string_lossy().into()))
 }
 
 /// `path` as the index would spell it.

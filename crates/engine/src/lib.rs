@@ -17,6 +17,7 @@ mod rivals;
 mod scope;
 mod session;
 mod settings;
+mod usage;
 mod work;
 
 pub use answer::{Answer, Details};

@@ -11,12 +11,13 @@ use serde_json::Value;
 use text::{display_path, one_line};
 
 const FILE_NAME: &str = "codegraph.json";
-/// The file has eight keys; anything this large is some other file.
+/// The file has ten keys; anything this large is some other file.
 const MAX_FILE_KIB: u64 = 64;
 /// Long enough for the first question on a very large index.
 const DEFAULT_CALL_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_CALL_TIMEOUT_SECONDS: f64 = 3600.0;
-const KEYS: &str = "command, args, tools, start, callTimeoutSeconds, attach, waitForEdits, omitRepeats";
+const KEYS: &str =
+    "command, args, tools, start, callTimeoutSeconds, attach, waitForEdits, omitRepeats, editNotes, uses";
 
 /// The moments at which a server may start, earliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +38,8 @@ pub struct Settings {
     pub attach: bool,
     pub wait_for_edits: bool,
     pub omit_repeats: bool,
+    pub edit_notes: bool,
+    pub uses: bool,
 }
 
 impl Default for Settings {
@@ -50,6 +53,8 @@ impl Default for Settings {
             attach: true,
             wait_for_edits: true,
             omit_repeats: true,
+            edit_notes: true,
+            uses: true,
         }
     }
 }
@@ -148,6 +153,8 @@ impl Settings {
             "attach" => self.attach = switch()?,
             "waitForEdits" => self.wait_for_edits = switch()?,
             "omitRepeats" => self.omit_repeats = switch()?,
+            "editNotes" => self.edit_notes = switch()?,
+            "uses" => self.uses = switch()?,
             "$schema" => {}
             _ => return Err(format!("is not a setting (there are: {KEYS})")),
         }

@@ -1,4 +1,4 @@
-//! Every table and column that we rely on. None has changed from codegraph 0.9.9 to 1.6.1.
+//! With `graph.rs`, every table and column that we rely on. None has changed from codegraph 0.9.9 to 1.6.1.
 
 use rusqlite::{OptionalExtension, Params, Row};
 
@@ -9,7 +9,8 @@ use crate::version::Version;
 /// Far beyond any project that codegraph can index. It bounds the memory that a hostile index can take.
 const MAX_ROWS: usize = 500_000;
 /// Nodes that are places rather than symbols.
-const IS_SYMBOL: &str = "kind NOT IN ('file', 'import') AND length(name) < 512 AND length(file_path) < 1024";
+pub(super) const IS_SYMBOL: &str =
+    "kind NOT IN ('file', 'import') AND length(name) < 512 AND length(file_path) < 1024";
 
 /// A file as it was when codegraph read it. Times are in milliseconds since the epoch.
 #[derive(Debug, Hash)]

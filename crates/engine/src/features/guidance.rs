@@ -10,9 +10,11 @@ use crate::scope::Scope;
 
 const MAX_CHARACTERS: usize = 800;
 
-pub fn write(scope: &Scope, active_tools: &[String]) -> Option<String> {
-    let main = active_tools.iter().find(|tool| *tool == EXPLORE).or(active_tools.first())?;
-    let others: Vec<String> = active_tools.iter().filter(|tool| *tool != main).cloned().collect();
+pub fn write(scope: &Scope, active_tools: &[String], uses_tool: &str) -> Option<String> {
+    active_tools.first()?;
+    let (uses, asking): (Vec<_>, Vec<_>) = active_tools.iter().cloned().partition(|tool| tool == uses_tool);
+    let main = asking.iter().find(|tool| *tool == EXPLORE).or(asking.first());
+    let others: Vec<String> = asking.iter().filter(|tool| Some(*tool) != main).cloned().collect();
     let default = scope.default_project();
     let is_default = |project: &&Arc<Project>| default.is_some_and(|default| Arc::ptr_eq(default, project));
     let projects: Vec<_> = scope
@@ -22,12 +24,19 @@ pub fn write(scope: &Scope, active_tools: &[String]) -> Option<String> {
         .map(|project| scope.name_of(project))
         .collect();
     let naming = |most: usize| {
-        let mut text = format!(
-            "The code here has a CodeGraph index. To find code, see how it works or learn what a change would \
-             affect, call {main} before you grep or read files. It matches by words, so exact names work best. An \
-             answer shows excerpts with line numbers; read a file for what they leave out. Heed a first line in \
-             brackets: it says when an answer may be out of date or beside the point."
-        );
+        let mut text = String::from("The code here has a CodeGraph index.");
+        if let Some(main) = main {
+            text += &format!(
+                " To find code or see how it works, call {main} before you grep or read files. It matches by words, \
+                 so exact names work best. An answer shows excerpts with line numbers; read a file for what they \
+                 leave out. Heed a first line in brackets: it says when an answer may be out of date or beside the \
+                 point."
+            );
+        }
+        if !uses.is_empty() {
+            text +=
+                &format!(" Before you rename or remove a symbol or change its parameters, call {uses_tool}.");
+        }
         if !others.is_empty() {
             text += &format!(" For narrower questions: {}.", list_at_most(&others, most));
         }
@@ -73,7 +82,7 @@ mod tests {
         #[test]
         fn it_is_short_and_names_only_active_tools(
             projects in prop::collection::vec(if cfg!(windows) { "[x-z中]{1,70}" } else { "[x-z中\n]{1,70}" }, 1..30),
-            tools in prop::collection::vec("codegraph_(explore|node|search)", 0..4),
+            tools in prop::collection::vec("codegraph_(explore|node|uses)", 0..4),
         ) {
             let scratch = testing::Scratch::new();
             for name in &projects {
@@ -82,7 +91,7 @@ mod tests {
             let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
             let projects = Projects::new(Workers(runtime.handle().clone()), Arc::default());
             let search = Search { projects: &projects, environment: &Default::default(), budget: Duration::from_secs(60) };
-            let text = write(&Scope::of(&scratch.path, search), &tools);
+            let text = write(&Scope::of(&scratch.path, search), &tools, "codegraph_uses");
             prop_assert_eq!(text.is_none(), tools.is_empty());
             let text = text.unwrap_or_default();
             prop_assert!(text.chars().count() <= MAX_CHARACTERS && !text.contains('\n'));

@@ -1,6 +1,8 @@
 //! What we do for the model and the user. No feature imports another.
 
 pub mod asking;
+pub mod edit_notes;
 pub mod guidance;
 pub mod layout;
 pub mod repeats;
+pub mod uses;

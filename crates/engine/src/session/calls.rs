@@ -13,6 +13,7 @@ use crate::answer::{Answer, Origin};
 use crate::connection::{CodegraphRoute, Health};
 use crate::error::{Error, Result};
 use crate::features::asking::{self, Call};
+use crate::features::uses::{self, Question, USES};
 use crate::files;
 use crate::projects::Project;
 use crate::scope::{self, Choice};
@@ -73,17 +74,31 @@ impl Session {
         if let Some(worktree) = &worktree {
             self.engine.notices.warn_once(scope::worktree_notice(worktree));
         }
-        let route = setup.route()?;
-        let _lease = self.leases.acquire(&project)?;
-        deadline.limit(self.connect(&project, route)).await??;
         let on_wait = |line: String| {
             log::info!("{}: {line}", project.index.root.display());
             on_wait(line);
         };
-        if let (true, [writer, ..]) = (setup.settings.wait_for_edits, self.writers.running().as_slice()) {
-            on_wait(format!("Waiting for {} to finish…", text::one_line(writer)));
-            self.writers.wait_until(deadline.share(SHARE_FOR_WRITERS)).await;
+        let origin = Origin {
+            root: &project.index.root,
+            worktree: worktree.as_deref(),
+            session_folder: &setup.scope.folder,
+            began,
+        };
+        if tool == USES {
+            let question = Question::from_arguments(&arguments)?;
+            self.wait_for_writers(&setup, &deadline, &on_wait).await;
+            return uses::answer(
+                &project,
+                &question,
+                &self.host.environment,
+                origin,
+                &self.writers.running(),
+            );
         }
+        let route = setup.route()?;
+        let _lease = self.leases.acquire(&project)?;
+        deadline.limit(self.connect(&project, route)).await??;
+        self.wait_for_writers(&setup, &deadline, &on_wait).await;
         for path in self.writers.take_written() {
             let path = setup.scope.resolve(&path, &self.host.environment);
             if let Some(path) = path.and_then(|path| files::relative(&project.index.root, &path)) {
@@ -101,17 +116,19 @@ impl Session {
             is_read_only,
             waits_for_edits: setup.settings.wait_for_edits,
             deadline: &deadline,
-            origin: Origin {
-                root: &project.index.root,
-                worktree: worktree.as_deref(),
-                session_folder: &setup.scope.folder,
-                began,
-            },
+            origin,
             offered_tools: &offered_tools,
             unfinished_tools: self.writers.running(),
             on_wait: &on_wait,
         };
         asking::answer(&project, call).await
+    }
+
+    async fn wait_for_writers(&self, setup: &Setup, deadline: &Deadline, on_wait: &(dyn Fn(String) + Sync)) {
+        if let (true, [writer, ..]) = (setup.settings.wait_for_edits, self.writers.running().as_slice()) {
+            on_wait(format!("Waiting for {} to finish…", text::one_line(writer)));
+            self.writers.wait_until(deadline.share(SHARE_FOR_WRITERS)).await;
+        }
     }
 
     fn choose_project(&self, setup: &Setup, path: Option<Value>) -> Result<Choice> {

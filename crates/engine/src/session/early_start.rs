@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::state::Session;
 use crate::connection::Health;
 use crate::error::Result;
+use crate::features::uses::USES;
 use crate::projects::Project;
 use crate::rivals::ForeignTool;
 use crate::settings::Moment;
@@ -40,6 +41,7 @@ impl Session {
             session.survey(&folder, foreign_tools, moment);
             if moment == Some(Moment::Prompt) {
                 session.writers.forget_running();
+                session.ledger.clear();
             }
             if let Some(moment) = moment {
                 session.start_if_due(moment);
@@ -50,7 +52,8 @@ impl Session {
 
     /// The model has begun to write a call to `tool`.
     pub fn anticipate(self: &Arc<Self>, tool: &str) {
-        if self.toolbox.lock().has_declared(tool)
+        if tool != USES
+            && self.toolbox.lock().has_declared(tool)
             && let Some(project) = self.setup().scope.default_project()
         {
             self.start(project, Eagerness::Connect);

@@ -2,6 +2,7 @@
 
 mod calls;
 mod early_start;
+mod edits;
 mod leases;
 mod setup;
 mod state;

@@ -16,8 +16,10 @@ use super::toolbox::{OfferedTool, Toolbox};
 use super::writers::Writers;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::features::edit_notes::Ledger;
 use crate::features::guidance;
 use crate::features::repeats::{self, SentAnswer};
+use crate::features::uses::USES;
 use crate::rivals::{self, ForeignTool};
 use crate::scope::{self, Scope, Search};
 use crate::settings::{Moment, Settings};
@@ -38,6 +40,8 @@ pub struct Session {
     /// What cancels each call under way, by the call's id.
     pub(super) calls: Mutex<HashMap<String, CancellationToken>>,
     pub(super) writers: Writers,
+    pub(super) ledger: Ledger,
+    pub(super) spent_before_edit: Mutex<Duration>,
     characters_saved: AtomicUsize,
 }
 
@@ -53,6 +57,8 @@ impl Session {
             toolbox: Mutex::default(),
             calls: Mutex::default(),
             writers: Writers::default(),
+            ledger: Ledger::default(),
+            spent_before_edit: Mutex::default(),
             characters_saved: AtomicUsize::new(0),
         })
     }
@@ -141,7 +147,7 @@ impl Session {
         if setup.obstacle(&setup.scope).is_some() {
             return None;
         }
-        guidance::write(&setup.scope, &toolbox.in_use(&setup))
+        guidance::write(&setup.scope, &toolbox.in_use(&setup), USES)
     }
 
     pub fn footer(&self) -> Option<String> {

@@ -10,6 +10,7 @@ use mcp::Tool;
 use serde_json::{Map, Value};
 
 use super::setup::Setup;
+use crate::features::uses::{self, USES};
 
 pub struct OfferedTool {
     pub name: String,
@@ -30,7 +31,7 @@ pub struct Toolbox {
 
 impl Toolbox {
     pub fn offer(&mut self, setup: &Setup) -> Vec<OfferedTool> {
-        let wanted: Vec<_> = self.listed.iter().filter(|tool| is_wanted(tool, setup)).collect();
+        let wanted = self.wanted(setup);
         let names: Vec<_> = wanted.iter().map(|tool| tool.name.clone()).collect();
         let declare = |tool: &Tool| {
             let known = self.declared.entry(tool.name.clone()).or_insert_with(|| naming_only(tool, &names));
@@ -44,14 +45,22 @@ impl Toolbox {
                 is_read_only: tools::is_read_only(known),
             }
         };
-        wanted.into_iter().map(declare).collect()
+        wanted.iter().map(declare).collect()
     }
 
     /// Those that we offer and that pi has not turned off.
     pub fn in_use(&self, setup: &Setup) -> Vec<String> {
         let is_active = |name: &String| self.active.as_ref().is_none_or(|active| active.contains(name));
-        let wanted = self.listed.iter().filter(|tool| is_wanted(tool, setup));
-        wanted.map(|tool| tool.name.clone()).filter(is_active).collect()
+        self.wanted(setup).into_iter().map(|tool| tool.name).filter(is_active).collect()
+    }
+
+    fn wanted(&self, setup: &Setup) -> Vec<Tool> {
+        let upstream = self.listed.iter().filter(|tool| tool.name != USES && is_wanted(tool, setup));
+        let mut wanted: Vec<_> = upstream.cloned().collect();
+        // Where another integration has all of codegraph's tools, we stand back altogether.
+        let own = (setup.settings.uses && !wanted.is_empty()).then(uses::declaration);
+        wanted.extend(own.filter(|tool| is_wanted(tool, setup)));
+        wanted
     }
 
     pub fn has_declared(&self, name: &str) -> bool {

@@ -14,6 +14,8 @@ pub struct Writers {
     /// Each one's id and name. Some providers give every call the same id.
     running: watch::Sender<Vec<(String, String)>>,
     written: Mutex<Vec<String>>,
+    /// How many edits have been announced and have not landed.
+    edits_under_way: watch::Sender<usize>,
 }
 
 impl Writers {
@@ -39,6 +41,23 @@ impl Writers {
     /// In case pi has left the end of one unsaid.
     pub fn forget_running(&self) {
         self.running.send_replace(Vec::new());
+        self.edits_under_way.send_replace(0);
+    }
+
+    pub fn announce_edit(&self) {
+        self.edits_under_way.send_modify(|edits| *edits += 1);
+    }
+
+    pub fn land_edit(&self) {
+        self.edits_under_way.send_modify(|edits| *edits = edits.saturating_sub(1));
+    }
+
+    pub async fn wait_for_edits(&self, limit: Instant) {
+        let mut edits = self.edits_under_way.subscribe();
+        // One that another extension has blocked never lands.
+        if timeout_at(limit, edits.wait_for(|edits| *edits == 0)).await.is_err() {
+            self.edits_under_way.send_replace(0);
+        }
     }
 
     pub fn running(&self) -> Vec<String> {

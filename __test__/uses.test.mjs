@@ -1,0 +1,115 @@
+// `codegraph_uses`.
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { bash, explore } from "./support/model.mjs";
+import { lines, ROUTER, WEB_APP } from "./support/samples.mjs";
+import { test } from "./support/world.mjs";
+
+const uses = (symbol, more) => ({ name: "codegraph_uses", args: { symbol, ...more } });
+
+test("it gives each use with its line, text and function, keeps namesakes apart, and starts nothing", async (world) => {
+  const pi = await world.pi(await world.project("app", ROUTER));
+  const { text, guidance, details } = await pi.prompt(uses("compose"));
+  const [steps, mail, tests] = text.split("\n\n");
+  assert.match(
+    steps,
+    /^compose is defined at src\/compose\.ts:1: export const compose = .*\n15 uses:\nsrc\/base\.ts\n/,
+  );
+  assert.match(steps, /\n {2}4 in Base\.route: return compose\(steps, console\.error\);\n {2}8 in Base\.dispatch: /);
+  assert.match(steps, /src\/combine\.ts\n.*\n {2}2 in every: .*chain\(\[\]\)/);
+  assert.match(steps, /3 in later: return compose/);
+  assert.match(mail, /^compose is defined at src\/mail\.ts:1.*\n3 uses:\nsrc\/mail\.ts\n {2}4 in draft: /);
+  assert.equal(tests, "Likely tests: src/compose.test.ts, src/mail.test.ts");
+  assert.match(details.summary, /18 uses in 7 files$/);
+  assert.match(guidance, /Before you rename .* call codegraph_uses/);
+  assert.deepEqual(world.others(), []);
+
+  assert.doesNotMatch((await pi.prompt(uses("compose", { path: "./src/mail.ts" }))).text, /base\.ts|compose\.test/);
+  assert.match(
+    (await pi.prompt(uses("compose", { path: "src/base.ts" }))).text,
+    /^\[src\/base\.ts does not define compose/,
+  );
+});
+
+test("overrides are named, and a call on an unknown object is marked as a match by name", async (world) => {
+  const pi = await world.pi(await world.project("app", WEB_APP));
+  const [own, byName] = (await pi.prompt(uses("Scaffold.add_rule"))).text.split("\n\n");
+  assert.match(own, /src\/web\/app\.py\n {2}7 overrides it in App: def add_rule/);
+  assert.match(own, /6 in Scaffold\.route: /);
+  assert.match(own, /tests\/test_basic\.py\n {2}2 in test_rule: /);
+  assert.equal(byName, 'By name alone, 1 use:\nsrc/web/firewall.py\n  7 in close: anything.add_rule("deny")');
+});
+
+test("a name that was renamed away is still found on disk, before and after a sync", async (world) => {
+  const pi = await world.pi(await world.project("app", ROUTER));
+  const renaming = bash("sleep 0.2; rm src/mail*; sed -i 's/const compose/const pipe/' src/compose.ts");
+  for (const steps of [[[renaming, uses("compose")]], [explore("pipe"), uses("compose")]]) {
+    const { text } = (await pi.prompt(...steps)).results.find(({ toolName }) => toolName === "codegraph_uses");
+    assert.match(
+      text,
+      /^No file that was read defines compose\.\n\nBy name alone, 13 uses:\nsrc\/base\.ts\n {2}1: import/,
+    );
+  }
+});
+
+test("it stays within 4,000 characters, and says what it left out", async (world) => {
+  const user = lines('import { compose } from "./compose";', ...Array(20).fill("compose([]);"));
+  const users = Array.from({ length: 30 }, (_, number) => [`src/user${number}.ts`, user]);
+  const pi = await world.pi(await world.project("app", { ...ROUTER, ...Object.fromEntries(users) }));
+  const { text } = await pi.prompt(uses("src/compose.ts#compose"));
+  assert.ok(text.length <= 4000);
+  assert.match(text, /645 uses:/);
+  const leftOut = [...text.matchAll(/\((\d+) lines? left out\)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+  assert.equal(text.match(/^ {2}\d+/gm).length + leftOut, 645);
+  assert.match(text, /Likely tests: src\/compose\.test\.ts$/);
+});
+
+test("another language is answered from the graph, with each line read from the disk", async (world) => {
+  const files = {
+    "tax.c": lines("int tax(int sum) {", "  return sum;", "}", "int pay(void) {", "  return tax(1);", "}"),
+  };
+  const root = await world.project("app", files);
+  const pi = await world.pi(root);
+  assert.match(
+    (await pi.prompt(uses("tax"))).text,
+    /^tax is defined at tax\.c:1: .*\n1 use:\ntax\.c\n {2}5 in pay: return tax\(1\);$/,
+  );
+  world.write(root, { "tax.c": `\n${files["tax.c"]}` });
+  assert.match((await pi.prompt(uses("tax"))).text, /tax\.c:2: .*By name alone, 1 use:\ntax\.c\n {2}6: return tax/s);
+});
+
+test("a wrong name or a sentence gets a remedy, and a link out of the project is not read", async (world) => {
+  const root = await world.project("app", ROUTER);
+  const outside = world.write(world.mkdir("outside"), { "secret.ts": "export const secret = compose([]);\n" });
+  symlinkSync(join(outside, "secret.ts"), join(root, "src/secret.ts"));
+  symlinkSync(outside, join(root, "src/linked"));
+  await world.codegraph(root, "sync");
+  const pi = await world.pi(world.mkdir("app/src"));
+  assert.doesNotMatch((await pi.prompt(uses("compose"))).text, /secret/);
+  const { text } = await pi.prompt(uses("compoze"));
+  assert.match(
+    text,
+    /^\[File paths below are relative to .*app\.\]\n\n.* defines or uses compoze\. Nearest names: compose/,
+  );
+  const refusal = await pi.prompt(uses("who calls compose"));
+  assert.ok(refusal.isError);
+  assert.match(refusal.text, /not a symbol's name\. Give one name/);
+});
+
+test('"uses": false takes away the tool and its guidance', async (world) => {
+  world.settings({ uses: false });
+  const { tools, guidance } = await (await world.pi(await world.project("alpha"))).prompt();
+  assert.deepEqual(tools, ["codegraph_explore"]);
+  assert.doesNotMatch(guidance, /codegraph_uses/);
+});
+
+for (const version of ["0.9.9", "1.4.1"]) {
+  test(`it reads the index of codegraph ${version}`, { version }, async (world) => {
+    const pi = await world.pi(await world.project("app", ROUTER));
+    assert.match(
+      (await pi.prompt(uses("compose", { path: "compose.ts" }))).text,
+      /15 uses:.*Likely tests: src\/compose\.test/s,
+    );
+  });
+}

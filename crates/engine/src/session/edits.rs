@@ -1,0 +1,99 @@
+//! An edit's way: its file's text before it, and a note after it. Neither step can fail the edit.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use syntax::Language;
+use tokio::time::{Instant, timeout_at};
+
+use super::state::Session;
+use crate::error::Result;
+use crate::features::edit_notes::{self, Edit};
+use crate::files;
+use crate::projects::Project;
+
+/// What the two steps together may add to an edit.
+const LIMIT: Duration = Duration::from_millis(200);
+/// The other edits of a message run at the same time, and may mend what this one breaks.
+const WAIT_FOR_OTHER_EDITS: Duration = Duration::from_millis(60);
+/// The search stops this much earlier, so that what it has found can still be said.
+const TIME_TO_FINISH: Duration = Duration::from_millis(25);
+
+impl Session {
+    pub fn before_edit(self: &Arc<Self>, path: String) -> impl Future<Output = Result<()>> + use<> {
+        self.writers.announce_edit();
+        let session = self.clone();
+        let began = Instant::now();
+        let read = self.within(LIMIT / 2, async move {
+            let file = session.file_for_notes(&path)?;
+            let text = files::read_text(file.parent()?, file.file_name()?.to_str()?);
+            session.ledger.before_edit(&file, text.unwrap_or_default().into());
+            Some(())
+        });
+        let session = self.clone();
+        async move {
+            read.await;
+            *session.spent_before_edit.lock() = began.elapsed().min(LIMIT / 2);
+            Ok(())
+        }
+    }
+
+    pub fn after_edit(
+        self: &Arc<Self>,
+        path: String,
+    ) -> impl Future<Output = Result<Option<String>>> + use<> {
+        let began = Instant::now();
+        self.writers.land_edit();
+        let session = self.clone();
+        let limit = LIMIT - *self.spent_before_edit.lock();
+        let note = self.within(limit, async move {
+            let file = session.file_for_notes(&path)?;
+            let project = session.project_of(&file)?;
+            session.writers.wait_for_edits(began + WAIT_FOR_OTHER_EDITS).await;
+            let edit = Edit {
+                path: &files::relative(&project.index.root, &file)?,
+                ledger: &session.ledger,
+                session_folder: &session.setup().scope.folder,
+                environment: &session.host.environment,
+                deadline: (began + limit - TIME_TO_FINISH).into(),
+            };
+            edit_notes::write(&project, &edit)
+        });
+        async { Ok(note.await) }
+    }
+
+    fn within<T: Send + 'static, Work: Future<Output = Option<T>> + Send + 'static>(
+        &self,
+        limit: Duration,
+        work: Work,
+    ) -> impl Future<Output = Option<T>> + use<T, Work> {
+        let deadline = Instant::now() + limit;
+        let work = self.engine.workers.run(self.closed.child_token(), async { Ok(work.await) });
+        async move { timeout_at(deadline, work).await.ok()?.ok()? }
+    }
+
+    /// The file's real place, if it is one that gets notes. It need not exist yet.
+    fn file_for_notes(&self, typed: &str) -> Option<PathBuf> {
+        let setup = self.setup();
+        Language::of(typed).filter(|_| setup.settings.edit_notes && !setup.scope.usable().is_empty())?;
+        let environment = &self.host.environment;
+        setup.scope.resolve(typed, environment).or_else(|| {
+            let file = setup.scope.folder.join(environment.expand_home(typed.trim_start_matches('@')));
+            let existing = file.ancestors().find(|folder| folder.exists())?;
+            Some(dunce::canonicalize(existing).ok()?.join(file.strip_prefix(existing).ok()?))
+        })
+    }
+
+    /// A worktree's files are not those that the index around it holds.
+    fn project_of(&self, file: &Path) -> Option<Arc<Project>> {
+        for folder in file.ancestors().skip(1) {
+            if let Some(project) = self.search().project_at(folder) {
+                return Some(project).filter(|project| project.state().is_usable());
+            } else if files::is_worktree(folder) {
+                break;
+            }
+        }
+        None
+    }
+}

@@ -7,18 +7,37 @@ import { cold } from "./measures/cold.mjs";
 import { edits } from "./measures/edits.mjs";
 import { footprint } from "./measures/footprint.mjs";
 import { leftovers } from "./measures/leftovers.mjs";
+import { noteTime } from "./measures/note-time.mjs";
+import { notes } from "./measures/notes.mjs";
 import { repeats } from "./measures/repeats.mjs";
 import { stalls } from "./measures/stalls.mjs";
 import { startup } from "./measures/startup.mjs";
 import { tether } from "./measures/tether.mjs";
 import { typist } from "./measures/typist.mjs";
+import { uses } from "./measures/uses.mjs";
 import { warm } from "./measures/warm.mjs";
 import { PROJECTS } from "./projects.mjs";
 import { figures, publish } from "./report.mjs";
 import { Stage } from "./stage.mjs";
 
 /** `edits` changes its project, so it comes after the others that use one. */
-const MEASURES = { startup, footprint, warm, cold, typist, calls, check, stalls, repeats, edits, leftovers, tether };
+const MEASURES = {
+  startup,
+  footprint,
+  warm,
+  cold,
+  typist,
+  calls,
+  check,
+  stalls,
+  repeats,
+  uses,
+  noteTime,
+  notes,
+  edits,
+  leftovers,
+  tether,
+};
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 

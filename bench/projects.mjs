@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { PI, ROOT } from "../__test__/support/programs.mjs";
 
 export const ADAPTER_VERSION = "2.36.0";
-const CACHE = join(ROOT, "node_modules/.cache/bench");
+export const CACHE = join(ROOT, "node_modules/.cache/bench");
 /** A whole second survives copying, so that no copy looks edited to codegraph. */
 const MODIFIED = new Date("2020-01-01T00:00:00Z");
 const MANY_FILES = ["core-js@3.41.0", "date-fns@4.1.0", "lodash@4.17.21", "@mui/material@5.16.7"];
@@ -59,7 +59,7 @@ PROJECTS.huge = {
 };
 
 /** Fills a cache folder under another name first, so that an interrupted run leaves no half of one. */
-function draftOf(folder) {
+export function draftOf(folder) {
   const draft = `${folder}.${process.pid}`;
   fs.mkdirSync(draft, { recursive: true });
   return draft;
@@ -79,7 +79,7 @@ export function adapterPackage() {
 }
 
 /** The files of a package on npm, without its dependencies. */
-function npmPackage(spec) {
+export function npmPackage(spec) {
   const folder = join(CACHE, spec.replace("/", "-"));
   if (!fs.existsSync(folder)) {
     const cwd = draftOf(folder);
@@ -114,8 +114,7 @@ function piSource() {
 }
 
 /** Puts an indexed copy of a project in `world`. */
-export async function copyProject(name, world) {
-  const { source, ...facts } = PROJECTS[name];
+export async function copyProject(name, world, { source, ...facts } = PROJECTS[name]) {
   const root = world.mkdir(name);
   const cached = join(CACHE, [name, PI.version, ADAPTER_VERSION, CODEGRAPH_VERSION].join("-"));
   const files = Object.fromEntries(source());

@@ -5,8 +5,8 @@ import { compareReplayed, record } from "../replayed.mjs";
 import { judge, number, spread } from "../statistics.mjs";
 
 const LIMITS_MS = { thousand: 5, huge: 60 };
-/** Past this, the index counts as at rest. */
-const AT_REST_MS = 2500;
+/** Past this, the index and the files count as at rest. */
+export const AT_REST_MS = 2500;
 
 export const check = {
   contenders: [],

@@ -11,7 +11,7 @@ export declare class Session {
   /** `onChange` is called when `tools`, `footer` or `takeNotices` may have something new. */
   constructor(host: Host, onChange: () => void)
   /** Finds the project of `cwd` and the executable. No server starts unless the settings say so. */
-  refresh(cwd: string, foreignTools: Array<ForeignTool>, occasion: Occasion): Promise<void>
+  refresh(cwd: string, foreignTools: Array<ForeignTool>, occasion: Occasion, surroundings?: Surroundings | undefined | null): Promise<void>
   /** The tools that the model should have now. */
   tools(): Array<Tool>
   /** Text for the system prompt, exactly when we are ready. */
@@ -36,6 +36,12 @@ export declare class Session {
   omitRepeats(answers: Array<SentAnswer>): Promise<Array<string | null>>
   /** Keeps a text that is too long to send whole for some days, and gives its file. */
   saveAnswer(text: string): Promise<string>
+  /** Symbols for the `@` mention that ends `line`. */
+  suggestMentions(line: string): Promise<Suggestions>
+  /** The definitions that a prompt mentions, if any. */
+  expandMentions(prompt: string): Promise<Answer | null>
+  /** Completes the symbol or the file in `/codegraph <line>`. */
+  completeArgument(line: string): Promise<Array<Completion>>
   /** Runs `/codegraph <line>`. */
   command(line: string, activeTools: Array<string>, confirm: (question: string, detail: string) => Promise<boolean>): Promise<Notice>
   /** Cancels the session's calls and gives up its connections. It does not wait for anything to stop. */
@@ -61,6 +67,9 @@ export interface Block {
   file?: string
   firstLine?: number
 }
+
+/** What a session offers by default, before anything is known of its folder. */
+export declare function builtInTools(): Array<Tool>
 
 /** Stops every server and closes every connection of this process. For the `exit` event. */
 export declare function closeAll(): void
@@ -106,6 +115,21 @@ export declare function oneLine(text: string): string
 export interface SentAnswer {
   root: string
   text: string
+}
+
+export interface Suggestions {
+  /** The end of the line that an item replaces. */
+  prefix: string
+  items: Array<Completion>
+}
+
+export interface Surroundings {
+  /** Nobody sees a notice, and pi ends when a command does. */
+  isUnattended: boolean
+  /** pi ignores the project's own configuration. */
+  isUntrusted: boolean
+  /** Every tool that pi could give the model. */
+  knownTools: Array<string>
 }
 
 /** What the user has not been told yet. */

@@ -32,7 +32,7 @@ test("status describes the project and starts no server", async (world) => {
   assert.match(report, /Index +2 files, \d+ symbols, [\d.]+ MB; behind on 1 file; \/codegraph sync/);
   assert.match(
     report,
-    /Connection none until the next call\ncodegraph +1\.6\.1, at .*\nTools +codegraph_explore\nSaved/,
+    /Connection none until the next call\ncodegraph +1\.6\.1, at .*\nTools +codegraph_explore, codegraph_uses\nSaved/,
   );
   assert.deepEqual(starts(), []);
   assert.match(await pi.command("stats"), /There is no \/codegraph stats\. Try: status, init/);

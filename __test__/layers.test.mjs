@@ -62,10 +62,11 @@ for (const folder of CRATES) {
 }
 
 test("no module of extension/ imports in a circle", () => {
-  const edges = readdirSync(join(ROOT, "extension")).flatMap((name) =>
-    [...readFileSync(join(ROOT, "extension", name), "utf8").matchAll(/"\.\/([\w-]+\.ts)"/g)].map(([, to]) => [
+  const names = readdirSync(join(ROOT, "extension"), { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const edges = names.flatMap((name) =>
+    [...readFileSync(join(ROOT, "extension", name), "utf8").matchAll(/"(\.\.?\/[\w/-]+\.ts)"/g)].map(([, to]) => [
       name,
-      to,
+      join(name, "..", to),
     ]),
   );
   assert.ok(edges.length > 0);

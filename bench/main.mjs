@@ -12,6 +12,7 @@ import { notes } from "./measures/notes.mjs";
 import { repeats } from "./measures/repeats.mjs";
 import { stalls } from "./measures/stalls.mjs";
 import { startup } from "./measures/startup.mjs";
+import { suggestions } from "./measures/suggestions.mjs";
 import { tether } from "./measures/tether.mjs";
 import { typist } from "./measures/typist.mjs";
 import { uses } from "./measures/uses.mjs";
@@ -32,6 +33,7 @@ const MEASURES = {
   stalls,
   repeats,
   uses,
+  suggestions,
   noteTime,
   notes,
   edits,

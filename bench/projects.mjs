@@ -9,6 +9,7 @@ export const CACHE = join(ROOT, "node_modules/.cache/bench");
 /** A whole second survives copying, so that no copy looks edited to codegraph. */
 const MODIFIED = new Date("2020-01-01T00:00:00Z");
 const MANY_FILES = ["core-js@3.41.0", "date-fns@4.1.0", "lodash@4.17.21", "@mui/material@5.16.7"];
+const COARSEST_CLOCK_MS = 2500;
 const KEEP_TIMES = { recursive: true, preserveTimestamps: true };
 
 export const CODEGRAPH_VERSION = JSON.parse(
@@ -106,11 +107,23 @@ function adapterSource() {
 /** pi's packages ship their TypeScript inside their source maps. */
 function piSource() {
   const scope = dirname(PI.folder);
-  const mapped = namesIn(scope, /\.js\.map$/).flatMap((name) => {
-    const { sources, sourcesContent } = JSON.parse(read(scope, name));
-    return sources.map((source, at) => [join(dirname(name), source), sourcesContent[at]]);
-  });
+  // An older pi's packages may be installed beside them.
+  const isCurrent = (name) => JSON.parse(read(scope, name.split("/")[0], "package.json")).version === PI.version;
+  const mapped = namesIn(scope, /\.js\.map$/)
+    .filter(isCurrent)
+    .flatMap((name) => {
+      const { sources, sourcesContent } = JSON.parse(read(scope, name));
+      return sources.map((source, at) => [join(dirname(name), source), sourcesContent[at]]);
+    });
   return [...mapped, ...inFolder(join(basename(PI.folder), "examples"), sourceIn(join(PI.folder, "examples")))];
+}
+
+/** A copy's files all have new change times, so each would be hashed, as in no project that was indexed in place. */
+function markAsIndexedNow(root) {
+  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
+  const database = new DatabaseSync(join(root, ".codegraph/codegraph.db"));
+  database.exec(`UPDATE files SET indexed_at = ${Date.now() + COARSEST_CLOCK_MS}`);
+  database.close();
 }
 
 /** Puts an indexed copy of a project in `world`. */
@@ -129,6 +142,7 @@ export async function copyProject(name, world, { source, ...facts } = PROJECTS[n
     fs.cpSync(root, draft, KEEP_TIMES);
     fs.renameSync(draft, cached);
   }
+  markAsIndexedNow(root);
   const texts = Object.values(files);
   return { name, root, ...facts, files: texts.length, lines: texts.join("").split("\n").length };
 }

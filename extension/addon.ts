@@ -7,16 +7,22 @@ export interface Native {
 }
 
 /** pi evaluates this module again for each session, so what must happen once is kept here. */
-interface ProcessState {
+export interface ProcessState {
   native?: Native | Error;
+  /** The addon's file as it was when it was loaded. */
+  stamp?: string;
+  /** Whether the latest session found our tools' names free. */
+  areNamesFree?: boolean;
   told?: Set<string>;
 }
 const STATE = Symbol.for("pi-codegraph-native");
 const holder = globalThis as { [STATE]?: Record<string, ProcessState> };
 
 const PACKAGE_ROOT: string = import.meta.dirname.replace(/[\\/][^\\/]*$/, "");
+const PLATFORM = `${process.platform}-${process.arch}`;
+const FOLDER = `${PACKAGE_ROOT}/npm/${PLATFORM}`;
 
-function state(): ProcessState {
+export function state(): ProcessState {
   holder[STATE] ??= {};
   holder[STATE][PACKAGE_ROOT] ??= {};
   return holder[STATE][PACKAGE_ROOT];
@@ -25,8 +31,12 @@ function state(): ProcessState {
 /** Loads the addon, once per process. */
 export function loadNative(): Native | Error {
   const known = state();
-  known.native ??= load();
-  return known.native;
+  const file = require("node:fs").statSync(`${FOLDER}/addon.node`, { throwIfNoEntry: false });
+  const stamp = `${file?.size} ${file?.mtimeMs} ${file?.ino}`;
+  if (!known.native) Object.assign(known, { native: load(Boolean(file)), stamp });
+  // A process cannot load an addon again, and this file may be newer than the one that it has.
+  if (known.stamp !== stamp) return new Error("pi-codegraph-native was updated. Restart pi to use it.");
+  return known.native as Native | Error;
 }
 
 /** True only the first time that this process asks about `text`. */
@@ -40,17 +50,14 @@ export function reasonOf(error: unknown): string {
   return String((error as Error)?.message ?? error).replace(/\p{Cc}+/gu, " ");
 }
 
-function load(): Native | Error {
-  const platform = `${process.platform}-${process.arch}`;
-  const folder = `${PACKAGE_ROOT}/npm/${platform}`;
+function load(isBuilt: boolean): Native | Error {
   try {
     const module = { exports: {} as Addon };
-    process.dlopen(module, `${folder}/addon.node`);
+    process.dlopen(module, `${FOLDER}/addon.node`);
     process.on("exit", module.exports.closeAll);
-    return { addon: module.exports, tether: `${folder}/mcp-tether${process.platform === "win32" ? ".exe" : ""}` };
+    return { addon: module.exports, tether: `${FOLDER}/mcp-tether${process.platform === "win32" ? ".exe" : ""}` };
   } catch (error) {
-    const isBuilt: boolean = require("node:fs").existsSync(`${folder}/addon.node`);
-    const reason = isBuilt ? `its addon does not load (${reasonOf(error)})` : `it has no build for ${platform}`;
+    const reason = isBuilt ? `its addon does not load (${reasonOf(error)})` : `it has no build for ${PLATFORM}`;
     return new Error(
       `pi-codegraph-native is off: ${reason}. ` +
         `Reinstall it, or with Rust installed run \`npm run build\` in ${PACKAGE_ROOT}. Then restart pi.`,

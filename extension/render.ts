@@ -1,13 +1,14 @@
-import {
-  getLanguageFromPath,
-  highlightCode,
-  type Theme,
-  type ToolDefinition,
-  type ToolRenderers,
-} from "@earendil-works/pi-coding-agent";
-import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+// It takes pi's functions from its loader. On Node 20, an import of them here would compile all of pi again.
+import type * as Pi from "@earendil-works/pi-coding-agent";
+import type { MessageRenderer, Theme, ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type * as Tui from "@earendil-works/pi-tui";
+import type { Component } from "@earendil-works/pi-tui";
 import type { AnswerDetails, Block } from "../index.js";
 import type { Addon } from "./addon.ts";
+
+type Host = Pick<typeof Pi, "getLanguageFromPath" | "highlightCode"> &
+  Pick<typeof Tui, "truncateToWidth" | "wrapTextWithAnsi">;
+export const host = {} as Host;
 
 /** The first of these that a call has is its question. */
 const QUESTION_ARGUMENTS = ["query", "symbol", "file", "path", "pattern"];
@@ -16,7 +17,7 @@ const EDIT_NOTE = /^\[(Likely tests: |.*\. Not yet edited: )/;
 
 export type Renderers = Required<Pick<ToolDefinition, "renderCall" | "renderResult">>;
 
-export function renderers(tool: string, addon: Addon): Renderers {
+export function renderers(tool: string, addon: Addon, sentLength: (key: string) => number | undefined): Renderers {
   return {
     renderCall(args, ...rest) {
       // oh-my-pi passes options before the theme.
@@ -26,22 +27,29 @@ export function renderers(tool: string, addon: Addon): Renderers {
       const title = theme.fg("toolTitle", theme.bold(tool.replace("_explore", "").replace("_", " ")));
       const project = given.projectPath ? theme.fg("muted", ` in ${addon.oneLine(String(given.projectPath))}`) : "";
       const line = `${title} ${theme.fg("accent", addon.oneLine(String(question)))}${project}`;
-      return rest[1]?.expanded ? lines((width) => wrapTextWithAnsi(line, width)) : oneRow(line);
+      return rest[1]?.expanded ? lines((width) => host.wrapTextWithAnsi(line, width)) : oneRow(line);
     },
 
-    renderResult({ content, details }, { expanded, isPartial }, theme) {
+    renderResult({ content, details }, { expanded, isPartial }, theme, context) {
       const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
       if (isPartial) return oneRow(theme.fg("warning", addon.oneLine(text)));
       const { summary, warning } = (details ?? {}) as Partial<AnswerDetails>;
       const flag = warning ? theme.fg("warning", `⚠ ${addon.oneLine(String(warning))} · `) : "";
       // Only errors come with no summary.
-      const heading = summary ? flag + theme.fg("muted", addon.oneLine(String(summary))) : undefined;
-      if (!expanded) return oneRow(heading ?? theme.fg("error", addon.oneLine(text.slice(0, 500))));
+      if (!summary && !expanded) return oneRow(theme.fg("error", addon.oneLine(text.slice(0, 500))));
+      // Pointers go in after the result is first drawn.
+      const length = (): number => sentLength(`${context?.toolCallId} ${summary}`) ?? text.length;
+      const sized = (): string => String(summary).replace(/^[\d.]+ KB/, `${(length() / 1024).toFixed(1)} KB`);
+      const heading = (): string => flag + theme.fg("muted", addon.oneLine(sized()));
+      if (!expanded) return lines(() => [heading()], length);
       const blocks = addon.layout(text);
-      return lines((width) => [
-        ...(heading ? [...wrapTextWithAnsi(heading, width), ""] : []),
-        ...blocks.flatMap((block) => paint(block, theme, width)),
-      ]);
+      return lines(
+        (width) => [
+          ...(summary ? [...host.wrapTextWithAnsi(heading(), width), ""] : []),
+          ...blocks.flatMap((block) => paint(block, theme, width)),
+        ],
+        length,
+      );
     },
   };
 }
@@ -62,7 +70,8 @@ export function withEditNote(own: ToolRenderers | undefined, addon: Addon): Tool
       const paintRow = (row: string): string =>
         theme.fg(row.startsWith("Likely") ? "muted" : "warning", addon.oneLine(row));
       const indent = own.renderShell === "self" ? " " : "";
-      const wrap = (row: string, width: number): string[] => wrapTextWithAnsi(paintRow(row), Math.max(2, width - 2));
+      const wrap = (row: string, width: number): string[] =>
+        host.wrapTextWithAnsi(paintRow(row), Math.max(2, width - 2));
       const shown = lines((width) => rows.flatMap((row) => wrap(row, width)).map((line) => indent + line));
       return {
         inner,
@@ -76,12 +85,25 @@ export function withEditNote(own: ToolRenderers | undefined, addon: Addon): Tool
   };
 }
 
+/** The definitions that came with a prompt. */
+export function mentioned(
+  addon: Addon,
+  ...[{ content, details }, { expanded }, theme]: Parameters<MessageRenderer>
+): Component {
+  const summary = addon.oneLine(String((details as Partial<AnswerDetails> | undefined)?.summary ?? ""));
+  const heading = ` ${theme.fg("toolTitle", theme.bold("codegraph"))} ${theme.fg("muted", `attached ${summary}`)}`;
+  if (!expanded) return oneRow(heading);
+  const text =
+    typeof content === "string" ? content : content.map((part) => ("text" in part ? part.text : "")).join("");
+  return lines((width) => [heading, ...addon.layout(text).flatMap((block) => paint(block, theme, width))]);
+}
+
 function paint({ text, file, firstLine = 1 }: Block, theme: Theme, width: number): string[] {
-  if (!file) return text.split("\n").flatMap((line) => wrapTextWithAnsi(theme.fg("toolOutput", line), width));
-  const code = highlightCode(text, getLanguageFromPath(file));
+  if (!file) return text.split("\n").flatMap((line) => host.wrapTextWithAnsi(theme.fg("toolOutput", line), width));
+  const code = host.highlightCode(text, host.getLanguageFromPath(file));
   const gutter = String(firstLine + code.length - 1).length;
   return code.flatMap((line, index) =>
-    wrapTextWithAnsi(line, Math.max(2, width - gutter - 1)).map((piece, row) => {
+    host.wrapTextWithAnsi(line, Math.max(2, width - gutter - 1)).map((piece, row) => {
       const number = String(row === 0 ? firstLine + index : "").padStart(gutter);
       return `${theme.fg("dim", number)} ${piece}`;
     }),
@@ -93,11 +115,13 @@ function oneRow(line: string): Component {
 }
 
 /** pi draws on every frame and stops on a line wider than the terminal, so lines are cut once and kept. */
-function lines(make: (width: number) => string[]): Component {
-  let kept: { width: number; lines: string[] } | undefined;
+function lines(make: (width: number) => string[], version: () => number = () => 0): Component {
+  let kept: { width: number; version: number; lines: string[] } | undefined;
   return {
     render(width) {
-      if (kept?.width !== width) kept = { width, lines: make(width).map((line) => truncateToWidth(line, width, "…")) };
+      if (kept?.width !== width || kept.version !== version()) {
+        kept = { width, version: version(), lines: make(width).map((line) => host.truncateToWidth(line, width, "…")) };
+      }
       return kept.lines;
     },
     invalidate() {

@@ -5,7 +5,7 @@ import {
   type SourceInfo,
 } from "@earendil-works/pi-coding-agent";
 import type { ForeignTool, Notice, Occasion, Session } from "../index.js";
-import { isNews, type Native, reasonOf } from "./addon.ts";
+import { isNews, type Native, reasonOf, state } from "./addon.ts";
 import { Tools } from "./tools.ts";
 
 export const COMMAND_DESCRIPTION = "Show, build or repair the CodeGraph index";
@@ -14,7 +14,7 @@ export const COMMAND_DESCRIPTION = "Show, build or repair the CodeGraph index";
 export class PiSession {
   readonly #pi: ExtensionAPI;
   readonly #native: Native;
-  readonly #tools: Tools;
+  readonly tools: Tools;
   #core?: Session;
   #ctx?: ExtensionContext;
   #footer?: string;
@@ -22,7 +22,10 @@ export class PiSession {
   constructor(pi: ExtensionAPI, native: Native) {
     this.#pi = pi;
     this.#native = native;
-    this.#tools = new Tools(pi, native.addon, this);
+    this.tools = new Tools(pi, native.addon, this);
+    // Subagent hosts and a redrawn transcript look for tools before any session starts. But pi's own command
+    // refuses to start if two extensions have one tool at load, so there we first see who else is loaded.
+    if (state().areNamesFree ?? process.title !== "pi") this.tools.register(native.addon.builtInTools());
   }
 
   /** Made on first use, since pi also loads extensions for commands that open no session. */
@@ -39,7 +42,13 @@ export class PiSession {
     // Some hosts keep one instance of an extension across sessions.
     if (!this.#ctx) this.#core = undefined;
     this.#ctx = ctx;
-    await this.core.refresh(ctx.cwd, foreignTools, occasion);
+    state().areNamesFree = !foreignTools.some(({ name }) => name.startsWith("codegraph_"));
+    await this.core.refresh(ctx.cwd, foreignTools, occasion, {
+      isUnattended: !ctx.hasUI,
+      isUntrusted: ctx.isProjectTrusted?.() === false,
+      knownTools: this.#pi.getAllTools().map(({ name }) => name ?? ""),
+    });
+    if (occasion === "session") this.tools.reclaim();
     this.update();
   }
 
@@ -47,7 +56,7 @@ export class PiSession {
     const ctx = this.#ctx;
     if (!ctx || isStale(ctx)) return;
     try {
-      this.#tools.offer(this.core.tools());
+      this.tools.offer(this.core.tools());
       if (!ctx.hasUI) return;
       const footer = this.core.footer() ?? undefined;
       if (footer !== this.#footer) ctx.ui.setStatus("codegraph", footer && paint(ctx, footer));
@@ -62,6 +71,10 @@ export class PiSession {
 
   async runCommand(line: string, ctx: ExtensionContext): Promise<void> {
     await this.refresh(ctx, "command");
+    if (!ctx.hasUI) {
+      const { runUnattended } = await import("./unattended.ts");
+      return runUnattended(this.core, line, this.#pi.getActiveTools(), ctx, this.#native.addon);
+    }
     const confirm = async (question: string, detail: string): Promise<boolean> =>
       Boolean(await ctx.ui.confirm(question, detail));
     this.#tell(await this.core.command(line, this.#pi.getActiveTools(), confirm));
@@ -84,7 +97,8 @@ export class PiSession {
   }
 
   #foreignTools(): ForeignTool[] {
-    const commands = this.#pi.getCommands();
+    // Skills and prompt templates are listed as commands too.
+    const commands = this.#pi.getCommands().filter(({ source }) => source !== "skill" && source !== "prompt");
     // Our command tells under which path pi knows us, which may be a file of the user's that imports us.
     const ours = commands.filter(({ description }) => description === COMMAND_DESCRIPTION);
     const all: { name?: string; sourceInfo?: SourceInfo }[] = [...this.#pi.getAllTools(), ...commands];

@@ -1,7 +1,23 @@
-import { type ExtensionAPI, formatSize, type ToolDefinition, truncateHead } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionAPI,
+  formatSize,
+  getLanguageFromPath,
+  highlightCode,
+  type ToolDefinition,
+  truncateHead,
+} from "@earendil-works/pi-coding-agent";
+import { truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Session, Tool } from "../index.js";
 import type { Addon } from "./addon.ts";
 import type * as Render from "./render.ts";
+import type { Sent } from "./repeats.ts";
+
+/** Drawing cannot wait for an `import()`. */
+export function render(): typeof Render {
+  const module: typeof Render = require("./render.ts");
+  Object.assign(module.host, { getLanguageFromPath, highlightCode, truncateToWidth, wrapTextWithAnsi });
+  return module;
+}
 
 /** The session that a tool's calls belong to. */
 interface Owner {
@@ -17,6 +33,8 @@ export class Tools {
   readonly #registered = new Map<string, string>();
   /** Those that we turned off. The ones that the user turned off stay off. */
   readonly #withdrawn = new Set<string>();
+  /** By each answer's id and summary: its length in the latest request, if pointers have shortened it. */
+  #sentLengths = new Map<string, number>();
   #calls = 0;
 
   constructor(pi: ExtensionAPI, addon: Addon, session: Owner) {
@@ -25,12 +43,26 @@ export class Tools {
     this.#session = session;
   }
 
-  offer(tools: Tool[]): void {
+  register(tools: Tool[]): void {
     for (const tool of tools) {
       const declaration = JSON.stringify(tool);
       if (this.#registered.get(tool.name) !== declaration) this.#pi.registerTool(this.#define(tool));
       this.#registered.set(tool.name, declaration);
     }
+  }
+
+  /** pi has set the active tools to those of some point in a transcript, which is no choice of the user's. */
+  reclaim(names: string[] = [...this.#registered.keys()]): void {
+    for (const name of names) if (this.#registered.has(name)) this.#withdrawn.add(name);
+  }
+
+  noteSent(answers: Sent): void {
+    const shortened = answers.filter(({ whole, sent }) => sent !== whole);
+    this.#sentLengths = new Map(shortened.map(({ key, sent }) => [key, sent.length]));
+  }
+
+  offer(tools: Tool[]): void {
+    this.register(tools);
     const offered = tools.map(({ name }) => name);
     const active = this.#pi.getActiveTools();
     const going = active.filter((name) => this.#registered.has(name) && !offered.includes(name));
@@ -42,8 +74,8 @@ export class Tools {
   }
 
   #define({ name, description, inputSchema, isReadOnly }: Tool): ToolDefinition {
-    // Drawing cannot wait for an `import()`.
-    const renderers = (): Render.Renderers => (require("./render.ts") as typeof Render).renderers(name, this.#addon);
+    const renderers = (): Render.Renderers =>
+      render().renderers(name, this.#addon, (key) => this.#sentLengths.get(key));
     return {
       name,
       label: name.replace("_", " "),

@@ -17,7 +17,10 @@ use serde_json::Value;
 
 use crate::bridge::{Callback, promise};
 use crate::runtime::ENGINE;
-use crate::types::{Answer, Block, Completion, ForeignTool, Host, Notice, Occasion, SentAnswer, Tool};
+use crate::types::{
+    Answer, Block, Completion, ForeignTool, Host, Notice, Occasion, SentAnswer, Suggestions, Surroundings,
+    Tool,
+};
 
 type Confirm = ThreadsafeFunction<
     FnArgs<(String, String)>,
@@ -52,7 +55,9 @@ impl Session {
         cwd: String,
         foreign_tools: Vec<ForeignTool>,
         occasion: Occasion,
+        surroundings: Option<Surroundings>,
     ) -> Result<Object<'env>> {
+        *self.0.surroundings.lock() = surroundings.map(Into::into).unwrap_or_default();
         let foreign_tools = foreign_tools.into_iter().map(Into::into).collect();
         promise(env, self.0.refresh(cwd.into(), foreign_tools, occasion.into()))
     }
@@ -143,6 +148,30 @@ impl Session {
         promise(env, async { Ok(saved.await?.to_string_lossy().into_owned()) })
     }
 
+    /// Symbols for the `@` mention that ends `line`.
+    #[napi(catch_unwind, ts_return_type = "Promise<Suggestions>")]
+    pub fn suggest_mentions<'env>(&self, env: &'env Env, line: String) -> Result<Object<'env>> {
+        let found = self.0.suggest_mentions(line);
+        promise(env, async {
+            let (prefix, items) = found.await?;
+            Ok(Suggestions { prefix, items: items.into_iter().map(Into::into).collect() })
+        })
+    }
+
+    /// The definitions that a prompt mentions, if any.
+    #[napi(catch_unwind, ts_return_type = "Promise<Answer | null>")]
+    pub fn expand_mentions<'env>(&self, env: &'env Env, prompt: String) -> Result<Object<'env>> {
+        let found = self.0.expand_mentions(prompt);
+        promise(env, async { Ok(found.await?.map(Answer::from)) })
+    }
+
+    /// Completes the symbol or the file in `/codegraph <line>`.
+    #[napi(catch_unwind, ts_return_type = "Promise<Array<Completion>>")]
+    pub fn complete_argument<'env>(&self, env: &'env Env, line: String) -> Result<Object<'env>> {
+        let found = engine::command::complete_argument(&self.0, line);
+        promise(env, async { Ok(found.await?.into_iter().map(Completion::from).collect::<Vec<_>>()) })
+    }
+
     /// Runs `/codegraph <line>`.
     #[napi(catch_unwind, ts_return_type = "Promise<Notice>")]
     pub fn command<'env>(
@@ -178,6 +207,12 @@ impl Drop for Session {
 #[napi(catch_unwind)]
 pub fn take_notices() -> Vec<Notice> {
     ENGINE.notices.take().into_iter().map(Notice::from).collect()
+}
+
+/// What a session offers by default, before anything is known of its folder.
+#[napi(catch_unwind)]
+pub fn built_in_tools() -> Vec<Tool> {
+    engine::built_in_tools().into_iter().map(Tool::from).collect()
 }
 
 /// The subcommands of `/codegraph` that begin with `prefix`.

@@ -132,3 +132,38 @@ impl From<engine::layout::Block> for Block {
         Self { text: block.text, file, first_line }
     }
 }
+
+#[napi(object)]
+pub struct Surroundings {
+    /// Nobody sees a notice, and pi ends when a command does.
+    pub is_unattended: bool,
+    /// pi ignores the project's own configuration.
+    pub is_untrusted: bool,
+    /// Every tool that pi could give the model.
+    pub known_tools: Vec<String>,
+}
+
+#[napi(object)]
+pub struct Suggestions {
+    /// The end of the line that an item replaces.
+    pub prefix: String,
+    pub items: Vec<Completion>,
+}
+
+impl From<Surroundings> for engine::Surroundings {
+    fn from(Surroundings { is_unattended, is_untrusted, known_tools }: Surroundings) -> Self {
+        Self { is_unattended, is_untrusted, known_tools }
+    }
+}
+
+impl From<engine::Suggestion> for Completion {
+    fn from(engine::Suggestion { name, mention, description }: engine::Suggestion) -> Self {
+        Self { value: mention, label: name, description }
+    }
+}
+
+impl From<engine::command::Completion> for Completion {
+    fn from(engine::command::Completion { value, label, description }: engine::command::Completion) -> Self {
+        Self { value, label, description }
+    }
+}

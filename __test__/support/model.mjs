@@ -19,6 +19,7 @@ function describe(body) {
     tools: declared.map(({ name }) => name).filter((name) => name.includes("codegraph")),
     guidance: system.match(/<codegraph>\n(.*)\n<\/codegraph>/s)?.[1],
     results: texts("tool"),
+    prompts: texts("user"),
   };
 }
 

@@ -77,10 +77,14 @@ export class Pi {
   }
 
   /** One prompt, which the model answers with `steps`. Gives its requests and the tools' results. */
-  async prompt(...steps) {
+  prompt(...steps) {
+    return this.say("Go on.", ...steps);
+  }
+
+  async say(message, ...steps) {
     const [from, firstRequest] = [this.events.length, this.model.requests.length];
     this.model.steps = steps;
-    await Promise.all([this.send("prompt", { message: "Go on." }), this.event((e) => e.type === RUN_IS_OVER, from)]);
+    await Promise.all([this.send("prompt", { message }), this.event((e) => e.type === RUN_IS_OVER, from)]);
     const events = this.events.slice(from);
     const requests = this.model.requests.slice(firstRequest);
     const results = events

@@ -30,6 +30,9 @@ const runsCurrentPi = major > 22 || (major === 22 && minor >= 19);
 /** The newest pi that this Node can run. */
 export const PI = installed(runsCurrentPi ? "@earendil-works/pi-coding-agent" : "pi-node20", "pi");
 
+/** It has prompt sections, but no hook that runs after every extension's `context`. */
+export const PI_0_86 = installed("pi-0.86", "pi");
+
 /** The path of codegraph's npm launcher: the current version, or one of the pinned older ones. */
 export function codegraphScript(version = "1.6.1") {
   return installed(version === "1.6.1" ? "@colbymchenry/codegraph" : `codegraph-${version}`, "codegraph").script;

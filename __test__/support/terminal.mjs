@@ -9,11 +9,11 @@ const found = spawnSync("sh", ["-c", "command -v tmux"], { encoding: "utf8" }).s
 export const NEEDS_TMUX = { lacks: () => !found && "tmux" };
 
 export class Terminal {
-  static async open(world, cwd, { columns = 100, rows = 60, args = [] } = {}) {
+  static async open(world, cwd, { columns = 100, rows = 60, args = [], quietStartup = true } = {}) {
     const terminal = new Terminal();
     const scripted = await world.model();
     Object.assign(terminal, { world, model: scripted.model, log: join(world.folder, "terminal.log") });
-    world.write(world.agentDir, { "settings.json": JSON.stringify({ quietStartup: true, theme: "dark" }) });
+    world.write(world.agentDir, { "settings.json": JSON.stringify({ quietStartup, theme: "dark" }) });
     world.write(world.home, { ".tmux.conf": "set -g extended-keys on\nset -g status off\n" });
     const pi = [process.execPath, PI.script, ...scripted.args, "-e", ROOT, ...args];
     terminal.tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd, ...pi);

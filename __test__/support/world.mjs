@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
@@ -156,6 +157,18 @@ export class World {
     this.pis.push(pi);
     await pi.send("get_state");
     return pi;
+  }
+
+  /** `pi -p`, to its end. */
+  async print(cwd, prompt, ...steps) {
+    const { model, args } = await this.model();
+    model.steps = steps;
+    const run = this.start([process.execPath, PI.script, ...args, "-e", ROOT, "-p", prompt], {
+      cwd,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    const [code] = await once(run.child, "close");
+    return { code, stdout: run.stdout, stderr: run.stderr, model };
   }
 
   start(command, { env, ...options } = {}) {

@@ -23,7 +23,7 @@ const TIMED = {
   ...OURS,
   files: {
     "timed.ts": `import { withStopwatch } from ${JSON.stringify(join(ROOT, "bench/probes/stopwatch.mjs"))};
-      export default withStopwatch(() => import(${JSON.stringify(join(ROOT, "extension/index.ts"))}));`,
+      export default withStopwatch(() => import(${JSON.stringify(join(ROOT, "extension/pi-codegraph-native/index.ts"))}));`,
   },
   extensions: (agentDir) => [join(agentDir, "timed.ts")],
 };

@@ -1,5 +1,5 @@
 // Packs a staged copy of the package: in the checkout, `npm pack` would run `prepare` and pack its plain build.
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PLATFORMS } from "./platforms.mjs";
 import { npm, ROOT } from "./tools.mjs";
@@ -21,6 +21,11 @@ export function pack(builds, platforms, destination) {
     }
   }
   const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  // pi lists a package by its bare name only if its entry has this path.
+  mkdirSync(join(stage, "extensions"));
+  writeFileSync(join(stage, "extensions/index.ts"), `export { default } from ".${manifest.pi.extensions[0]}";\n`);
+  manifest.pi.extensions = ["./extensions/index.ts"];
+  manifest.files.push("extensions");
   writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   const name = npm(["pack", "--loglevel=error", "--pack-destination", destination], { cwd: stage });
   return join(destination, name.trim());

@@ -20,6 +20,12 @@ pub struct Draft {
     folder: tempfile::TempDir,
 }
 
+impl Index {
+    pub(crate) fn is_draft(&self) -> bool {
+        self.folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+    }
+}
+
 impl Draft {
     pub fn create(root: &Path) -> io::Result<Self> {
         for entry in fs::read_dir(root)?.flatten() {

@@ -31,6 +31,6 @@ pub use environment::Environment;
 pub use error::{Error, Result};
 pub use hash::{MAX_SOURCE_BYTES, content_hash};
 pub use index::{Holder, Index, Lock, Stamp, SyncLock};
-pub use launcher::{Invocation, Launcher};
+pub use launcher::{Invocation, Launcher, Listener};
 pub use transport::{Condition, Link, Opened, Target, Via};
 pub use version::Version;

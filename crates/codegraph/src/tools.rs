@@ -37,6 +37,37 @@ pub fn built_in() -> Vec<Tool> {
     }]
 }
 
+/// As [`built_in`], for a codegraph that is limited to `list`. Each has only its main argument.
+pub fn built_in_among(list: &str) -> Vec<Tool> {
+    const OTHERS: [(&str, &str, Option<&str>); 7] = [
+        ("search", "Find symbols by name, with their places.", Some("query")),
+        ("node", "Show one symbol's place, signature and neighbours.", Some("symbol")),
+        ("callers", "List the functions that call a symbol.", Some("symbol")),
+        ("callees", "List the functions that a symbol calls.", Some("symbol")),
+        ("impact", "List what depends on a symbol.", Some("symbol")),
+        ("files", "List the indexed files.", None),
+        ("status", "Show the size and the state of the index.", None),
+    ];
+    let declare = |(name, description, argument): (&str, &str, Option<&str>)| {
+        let mut properties = json!({ PROJECT_PATH: { "type": "string", "description": PROJECT_PATH_HELP } });
+        if let Some(argument) = argument {
+            properties[argument] = json!({ "type": "string" });
+        }
+        let input_schema =
+            json!({ "type": "object", "properties": properties, "required": argument.as_slice() });
+        Tool {
+            name: format!("{PREFIX}{name}"),
+            description: description.into(),
+            input_schema,
+            annotations: Value::Null,
+        }
+    };
+    let is_chosen = |tool: &Tool| {
+        list.split(',').any(|name| name.trim().trim_start_matches(PREFIX) == &tool.name[PREFIX.len()..])
+    };
+    built_in().into_iter().chain(OTHERS.map(declare)).filter(is_chosen).collect()
+}
+
 /// The tools that a provider would accept, without what is true of one project only.
 pub fn declarable(tools: Vec<Tool>) -> Vec<Tool> {
     let is_valid = |tool: &Tool| {

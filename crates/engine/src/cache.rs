@@ -15,6 +15,9 @@ const CATALOGS: Shelf = Shelf { folder: "", most: 16, days: 30 };
 /// The model reads one right away, or in a session that is resumed soon.
 const ANSWERS: Shelf = Shelf { folder: "answers", most: 32, days: 7 };
 
+/// An empty file for each repository whose lack of an index has been mentioned.
+const HINTS: Shelf = Shelf { folder: "hints", most: 500, days: 365 };
+
 /// A kind of file, and how many are kept for how long after their last use.
 struct Shelf {
     folder: &'static str,
@@ -69,8 +72,15 @@ impl Cache {
         Ok(file.keep()?.1)
     }
 
+    /// True only the first time that it is asked about `root`.
+    pub fn take_hint_for(&self, root: &Path) -> bool {
+        let folder = self.0.join(HINTS.folder);
+        let name = format!("{:016x}", codegraph::content_hash(root.as_os_str().as_encoded_bytes()));
+        fs::create_dir_all(&folder).and_then(|()| File::create_new(folder.join(name))).is_ok()
+    }
+
     pub fn remove_old_files(&self) {
-        for shelf in [CATALOGS, ANSWERS] {
+        for shelf in [CATALOGS, ANSWERS, HINTS] {
             let entries = fs::read_dir(self.0.join(shelf.folder)).into_iter().flatten().flatten();
             let dated = |entry: fs::DirEntry| {
                 let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;

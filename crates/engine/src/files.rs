@@ -73,6 +73,16 @@ pub fn is_worktree(folder: &Path) -> bool {
         .is_some_and(|git_dir| folder.join(git_dir.trim()).join("commondir").is_file())
 }
 
+/// The checkout that a worktree was made from. Only one that lists the worktree as its own counts.
+pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+    let git_dir =
+        dunce::canonicalize(worktree.join(read_text(worktree, ".git")?.strip_prefix("gitdir:")?.trim()))
+            .ok()?;
+    let listed = dunce::canonicalize(git_dir.join(read_text(&git_dir, "gitdir")?.trim())).ok()?;
+    let shared = git_dir.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
+    shared.ancestors().nth(2).filter(|_| listed == worktree.join(".git")).map(PathBuf::from)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -47,8 +47,12 @@ impl Notices {
 
     /// Warns unless this process has already said the same.
     pub fn warn_once(&self, text: String) {
-        if self.told.lock().insert(text.clone()) {
-            self.post(Notice::warning(text));
+        self.post_once(Notice::warning(text));
+    }
+
+    pub(crate) fn post_once(&self, notice: Notice) {
+        if self.told.lock().insert(notice.text.clone()) {
+            self.post(notice);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finds a second CodeGraph integration in the same pi. It would double the servers and the tools.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -17,43 +17,51 @@ pub struct ForeignTool {
 }
 
 /// What to tell the user about each one.
-pub fn find(foreign: &[ForeignTool], agent_dir: &Path, folder: &Path) -> Vec<String> {
-    let mentions = |text: &str| text.to_lowercase().contains("codegraph");
+pub fn find(foreign: &[ForeignTool], agent_dir: &Path, trusted_folder: Option<&Path>) -> Vec<String> {
     let is_package =
         |source: &str| source.starts_with("npm:") || source.starts_with("git:") || source.contains("://");
-    let mut sources: BTreeSet<String> = BTreeSet::new();
-    let settings = read(&agent_dir.join("settings.json"));
-    for package in settings["packages"].as_array().into_iter().flatten() {
-        let source = package.as_str().or(package["source"].as_str()).unwrap_or_default();
-        if is_package(source) && mentions(source) && !source.contains("pi-codegraph-native") {
-            sources.insert(source.into());
-        }
-    }
-    let mut servers = Vec::new();
     // An MCP configuration matters only where something reads it.
-    if foreign.iter().any(|other| other.name == "mcp") {
-        for file in [agent_dir.join("mcp.json"), folder.join(".pi").join("mcp.json")] {
-            for (name, server) in read(&file)["mcpServers"].as_object().into_iter().flatten() {
-                let is_on = server["enabled"] != false && server["disabled"] != true;
-                if is_on && mentions(&format!("{} {}", server["command"], server["args"])) {
-                    servers.push(format!("the server \"{name}\" in {}", display_path(&file)));
-                }
-            }
-        }
-    }
+    let has_mcp_client = foreign.iter().any(|other| other.name == "mcp");
+    let servers = if has_mcp_client { configured_servers(agent_dir, trusted_folder) } else { Vec::new() };
     // A configured server is what to remove, not the MCP client that shows its tools.
     let is_mcp_client = |other: &&ForeignTool| {
         !servers.is_empty()
             && foreign.iter().any(|client| client.name == "mcp" && client.source == other.source)
     };
     let namesakes = foreign.iter().filter(|other| mentions(&other.name) && !is_mcp_client(other));
-    sources.extend(namesakes.map(|other| other.source.clone()));
+    let sources: BTreeSet<String> = namesakes.map(|other| other.source.clone()).collect();
     let removal =
         |source: String| if is_package(&source) { format!("it with `pi remove {source}`") } else { source };
     let advice = |what: String| {
         one_line(&format!("A second CodeGraph integration is loaded. Remove {what}, then /reload."))
     };
     sources.into_iter().map(removal).chain(servers).map(advice).collect()
+}
+
+fn mentions(text: &str) -> bool {
+    text.to_lowercase().contains("codegraph")
+}
+
+fn configured_servers(agent_dir: &Path, trusted_folder: Option<&Path>) -> Vec<String> {
+    let files =
+        [Some(agent_dir.join("mcp.json")), trusted_folder.map(|folder| folder.join(".pi").join("mcp.json"))];
+    // By name: the file that defines it as codegraph, and whether it is on. A project's entry overrides the user's.
+    let mut servers: BTreeMap<String, (Option<String>, bool)> = BTreeMap::new();
+    for file in files.into_iter().flatten() {
+        for (name, server) in read(&file)["mcpServers"].as_object().into_iter().flatten() {
+            let (defined_in, is_on) = servers.entry(name.clone()).or_insert((None, true));
+            if !server["command"].is_null() || !server["url"].is_null() {
+                *defined_in = mentions(&format!("{} {}", server["command"], server["args"]))
+                    .then(|| display_path(&file));
+                *is_on = true;
+            }
+            *is_on = server["enabled"].as_bool().unwrap_or(*is_on) && server["disabled"] != true;
+        }
+    }
+    let describe = |(name, (file, is_on)): (String, (Option<String>, bool))| {
+        Some(format!("the server \"{name}\" in {}", file.filter(|_| is_on)?))
+    };
+    servers.into_iter().filter_map(describe).collect()
 }
 
 fn read(file: &Path) -> Value {
@@ -70,12 +78,10 @@ mod tests {
     use testing::Scratch;
 
     #[test]
-    fn an_installed_rival_is_named_and_we_are_not() {
+    fn a_loaded_package_is_named_with_the_command_that_removes_it() {
         let scratch = Scratch::new();
-        let packages =
-            r#"["npm:pi-codegraph-native", "../codegraph-checkout", { "source": "npm:pi-codegraph-fix" }]"#;
-        scratch.write("settings.json", format!(r#"{{ "packages": {packages} }}"#));
-        let advice = find(&[], &scratch.path, &scratch.path);
+        let rival = ForeignTool { name: "codegraph_search".into(), source: "npm:pi-codegraph-fix".into() };
+        let advice = find(&[rival], &scratch.path, None);
         assert!(advice.len() == 1 && advice[0].contains("`pi remove npm:pi-codegraph-fix`"), "{advice:?}");
     }
 }

@@ -62,6 +62,10 @@ impl Language {
 
 /// Whether a test runner would take the file, going by its name.
 pub fn is_test(path: &str) -> bool {
+    // This is asked of every file of a project.
+    if !path.contains("est") && !path.contains("spec") && !path.ends_with("IT.java") {
+        return false;
+    }
     let mut parts = path.rsplit('/');
     let name = parts.next().unwrap_or_default();
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);

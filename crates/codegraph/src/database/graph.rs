@@ -8,7 +8,7 @@ use super::reader::Database;
 
 /// From here up, 927 of 928 edges to methods agreed with the TypeScript compiler.
 const SURE_CONFIDENCE: f64 = 0.8;
-const NODE: &str = "n.id, n.name, n.qualified_name, n.file_path, n.start_line, n.kind";
+const NODE: &str = "n.id, n.name, n.qualified_name, n.file_path, n.start_line, n.kind, n.end_line";
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -18,6 +18,8 @@ pub struct Node {
     pub owner: Option<String>,
     pub file: String,
     pub line: u32,
+    pub last_line: u32,
+    pub kind: String,
     pub is_file: bool,
 }
 
@@ -37,6 +39,8 @@ fn node(row: &Row) -> rusqlite::Result<Node> {
         owner: qualified.rsplit("::").nth(1).map(String::from),
         file: row.get(3)?,
         line: row.get(4)?,
+        last_line: row.get(6)?,
+        kind: row.get(5)?,
         is_file: row.get_ref(5)?.as_str()? == "file",
     })
 }
@@ -50,16 +54,24 @@ impl Database {
         )
     }
 
+    pub fn nodes_in(&self, file: &str) -> ReadResult<Vec<Node>> {
+        self.rows(
+            &format!("SELECT {NODE} FROM nodes n WHERE file_path = ? AND {IS_SYMBOL} LIMIT 5000"),
+            [file],
+            node,
+        )
+    }
+
     pub fn edges_to(&self, id: &str) -> ReadResult<Vec<Edge>> {
         let sql = format!(
             "SELECT {NODE}, e.line, e.metadata FROM edges e JOIN nodes n ON n.id = e.source
              WHERE e.target = ? AND e.kind != 'contains' AND length(n.file_path) < 1024 LIMIT 20000"
         );
         self.rows(&sql, [id], |row| {
-            let metadata = row.get_ref(7)?.as_str().unwrap_or_default();
+            let metadata = row.get_ref(8)?.as_str().unwrap_or_default();
             let metadata: serde_json::Value = serde_json::from_str(metadata).unwrap_or_default();
             let is_sure = metadata["confidence"].as_f64().is_some_and(|level| level >= SURE_CONFIDENCE);
-            Ok(Edge { from: node(row)?, line: row.get::<_, Option<u32>>(6)?.unwrap_or_default(), is_sure })
+            Ok(Edge { from: node(row)?, line: row.get::<_, Option<u32>>(7)?.unwrap_or_default(), is_sure })
         })
     }
 

@@ -87,6 +87,13 @@ impl Database {
         Ok(files)
     }
 
+    /// As in [`IndexedFile`].
+    pub fn hash_of(&self, path: &str) -> ReadResult<Option<u64>> {
+        let sql = "SELECT substr(content_hash, 1, 16) FROM files WHERE path = ?";
+        let digits: Option<String> = self.0.query_row(sql, [path], |row| row.get(0)).optional()?;
+        Ok(digits.and_then(|digits| u64::from_str_radix(&digits, 16).ok()))
+    }
+
     pub fn symbol_count(&self) -> ReadResult<u32> {
         Ok(self.0.query_row("SELECT count(*) FROM nodes", [], |row| row.get(0))?)
     }

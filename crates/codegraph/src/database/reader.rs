@@ -56,6 +56,16 @@ impl Database {
         Err(ReadError::Busy)
     }
 
+    /// Copies one consistent state of the database into `folder`.
+    pub fn copy(index: &Index, folder: &Path) -> ReadResult<()> {
+        let file = locate(index)?;
+        let before = Generation::of(&file)?;
+        let copy = |name| fs::copy(file.with_file_name(name), folder.join(name));
+        let is_copied =
+            copy(DATABASE).is_ok() && (before.log_header.is_none() || copy(WRITE_AHEAD_LOG).is_ok());
+        if is_copied && Generation::of(&file)? == before { Ok(()) } else { Err(ReadError::Busy) }
+    }
+
     fn open(file: &Path, generation: &Generation, deadline: Instant) -> ReadResult<Self> {
         let path = percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
         // Unless it is told that the file is immutable, SQLite would create a log.

@@ -1,13 +1,14 @@
 //! How to run codegraph: which executable, with which arguments and environment.
 
 mod cmd_shim;
+mod listener;
 mod sidecar;
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::time::SystemTime;
+use std::{env, fs};
 
 use text::one_line;
 
@@ -16,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::hash::short_hash;
 use crate::tools::KNOWN_TOOLS;
 use crate::variables;
+pub use listener::Listener;
 pub(crate) use sidecar::prepare_sidecar;
 
 /// How long a server may take to stop before it is killed. codegraph needs a few milliseconds.
@@ -31,6 +33,9 @@ const DEFAULTS: [(&str, &str); 3] = [
     ("GIT_OPTIONAL_LOCKS", "0"),
 ];
 
+/// Programs that take what they run from the `node_modules` and the settings of their working folder.
+const PACKAGE_RUNNERS: [&str; 7] = ["npx", "npm", "pnpx", "pnpm", "bunx", "bun", "yarn"];
+
 /// What the user's settings say about running codegraph.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Invocation<'a> {
@@ -43,6 +48,7 @@ pub struct Invocation<'a> {
 pub struct Launcher {
     pub executable: PathBuf,
     pub environment: Environment,
+    pub listener: Listener,
     /// Changes when codegraph is upgraded in place.
     installed: Option<SystemTime>,
     /// The program and the arguments that come before codegraph's subcommand.
@@ -75,15 +81,40 @@ impl Launcher {
             serve_args: serve.iter().skip(1).filter(|arg| *arg != "--mcp").cloned().collect(),
             tool_list: environment.get(variables::TOOL_LIST).map(String::from).or(every_tool),
             environment: environment.clone(),
+            listener: Listener::default(),
             tether: tether.into(),
         })
     }
 
     /// Two launchers with one fingerprint start servers that offer the same tools.
     pub fn fingerprint(&self) -> String {
-        short_hash(
-            format!("{:?}", (&self.command, self.installed, &self.serve_args, &self.tool_list)).as_bytes(),
-        )
+        // fnm gives each shell its own folder of links to the same programs.
+        let real = |word: &OsString| {
+            let path = Path::new(word);
+            let target =
+                Some(path).filter(|path| path.is_absolute()).and_then(|path| dunce::canonicalize(path).ok());
+            (target.unwrap_or_else(|| path.into()), path.file_name().map(OsString::from))
+        };
+        let command: Vec<_> = self.command.iter().map(real).collect();
+        short_hash(format!("{:?}", (command, self.installed, &self.serve_args, &self.tool_list)).as_bytes())
+    }
+
+    /// The tools that the user's environment limits codegraph to.
+    pub fn chosen_tools(&self) -> Option<&str> {
+        self.environment.get(variables::TOOL_LIST)
+    }
+
+    fn is_package_runner(&self) -> bool {
+        self.executable.file_stem().is_some_and(|name| PACKAGE_RUNNERS.iter().any(|runner| name == *runner))
+    }
+
+    /// With the executable's own folder last, where nvm keeps the `node` that it needs.
+    fn search_path(&self) -> OsString {
+        let path = self.environment.search_path();
+        let own = self.executable.parent().filter(|folder| folder.join("node").is_file());
+        let folders =
+            env::split_paths(&path).filter(|folder| folder.is_absolute()).chain(own.map(PathBuf::from));
+        env::join_paths(folders).unwrap_or(path)
     }
 
     pub(crate) fn lists_default_tools(&self) -> bool {
@@ -95,7 +126,17 @@ impl Launcher {
         let mut command = Command::new(&self.tether);
         command.args(["--parent", &process::id().to_string(), "--grace-ms", GRACE_MS, "--"]);
         command.args(&self.command).args(args).current_dir(folder);
-        command.env_clear().envs(self.environment.all()).env("PATH", self.environment.search_path());
+        if let Some(outside) =
+            folder.ancestors().last().filter(|top| *top != folder && self.is_package_runner())
+        {
+            command.current_dir(outside);
+            match args.first() {
+                Some(&"serve") => command.arg("--path").arg(folder),
+                Some(&"--version") => &mut command,
+                _ => command.arg(folder),
+            };
+        }
+        command.env_clear().envs(self.environment.all()).env("PATH", self.search_path());
         command.envs(DEFAULTS.into_iter().filter(|(name, _)| self.environment.get(name).is_none()));
         command.env("NO_COLOR", "1").env_remove("FORCE_COLOR");
         // It remembers per connection, and ours serves sessions that have not seen each other's answers.

@@ -39,7 +39,8 @@ fn numbered(line: &str) -> Option<(u32, &str)> {
 
 fn heading(line: &str) -> Option<&str> {
     if let Some(explored) = line.strip_prefix("**`") {
-        Some(explored.split_once("`**")?.0)
+        // A file's name may hold the same marks, and then we cannot tell where it ends.
+        explored.split_once("`**").filter(|(_, rest)| !rest.contains("`**")).map(|(file, _)| file)
     } else if let Some(explored_before_1_0) = line.strip_prefix("#### ") {
         Some(explored_before_1_0.split_once(" — ")?.0)
     } else if let Some(symbol) = line.strip_prefix("**Location:** ") {

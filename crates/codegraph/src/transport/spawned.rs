@@ -37,7 +37,11 @@ pub async fn start(index: &Index, launcher: &Launcher) -> Result<(Peer, Server, 
     let folder = index.root.ancestors().last().filter(|_| is_outside).unwrap_or(&index.root);
     let is_degraded = Arc::new(AtomicBool::new(is_outside));
     let seen = is_degraded.clone();
-    let on_stderr = move |stderr: &[u8]| _ = seen.fetch_or(stderr.contains_str(DEGRADED), Ordering::Relaxed);
+    let listener = launcher.listener.clone();
+    let on_stderr = move |stderr: &[u8]| {
+        seen.fetch_or(stderr.contains_str(DEGRADED), Ordering::Relaxed);
+        listener.hear(stderr);
+    };
     let failure = |reason: String| Error::Start { reason, stderr: String::new() };
     let (child, stdin, stdout) = Child::spawn(launcher.server(folder), on_stderr)
         .map_err(|error| failure(format!("the sidecar cannot be run ({error})")))?;

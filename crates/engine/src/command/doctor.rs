@@ -17,7 +17,7 @@ use crate::settings::Settings;
 
 const UPGRADE: &str = "Install it again with `npm install -g @colbymchenry/codegraph@latest`.";
 
-pub async fn report(session: &Session, scope: &Scope) -> Notice {
+pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -> Notice {
     let setup = session.setup();
     let sidecar = cli::sidecar_version(&session.host.tether, &session.host.environment).await;
     let version = installed_version(&setup).await;
@@ -46,6 +46,11 @@ pub async fn report(session: &Session, scope: &Scope) -> Notice {
             findings.push(("Locks", locks(&project.index)));
             findings.push(("Query", query(session, project, route).await));
         }
+    }
+    if let Some(why) =
+        findings::why_tools_are_off(session, active_tools).filter(|why| !setup.rivals.contains(why))
+    {
+        findings.push(("Tools", Err(why)));
     }
     findings.push(("Leaks", leaked()));
     let rivals = setup.rivals.join(" ");

@@ -7,8 +7,10 @@ use codegraph::{Environment, Holder, Index, Lock, SyncLock, Via};
 use text::{count, display_path};
 
 use crate::connection::Health;
+use crate::features::uses::USES;
 use crate::projects::{Project, State};
 use crate::scope::Scope;
+use crate::session::Session;
 
 /// What was found, or what is wrong and what to do.
 pub type Finding = Result<String, String>;
@@ -47,6 +49,25 @@ pub fn size_and_freshness(scope: &Scope, project: &Arc<Project>, environment: &E
         (_, behind) => format!("behind on {}; /codegraph sync updates it", count(behind, "file")),
     };
     Ok(format!("{size}; {freshness}"))
+}
+
+/// Why the model lacks the tool that it should ask, if it does and a project could answer.
+pub fn why_tools_are_off(session: &Session, active_tools: &[String]) -> Option<String> {
+    let setup = session.setup();
+    setup.scope.usable().first().filter(|_| setup.route.is_ok())?;
+    let tools: Vec<_> =
+        session.tools().into_iter().map(|tool| tool.name).filter(|name| name != USES).collect();
+    if tools.iter().any(|name| active_tools.contains(name)) {
+        return None;
+    }
+    let names = tools.join(", ");
+    Some(match setup.rivals.last() {
+        Some(advice) if tools.is_empty() => advice.clone(),
+        _ if tools.iter().any(|name| session.surroundings.lock().known_tools.contains(name)) => {
+            format!("another extension has turned off {names}. Turn it on there, or remove that extension.")
+        }
+        _ => "its tools are turned off in this pi. Start it without --tools.".into(),
+    })
 }
 
 pub fn lock_problem(index: &Index, lock: Lock) -> Option<String> {

@@ -1,18 +1,19 @@
 //! `/codegraph init`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use codegraph::database::{Database, ReadError, ReadResult};
 use codegraph::prose::progress;
-use codegraph::{Draft, Index, Launcher, Lock, cli};
+use codegraph::{Draft, Index, Launcher, Lock, SyncLock, cli};
 use text::display_path;
 use tokio::time::{Instant, sleep};
 
 use super::background;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::jobs::Job;
 use crate::notices::Notice;
 use crate::projects::State;
@@ -23,6 +24,7 @@ use crate::session::Session;
 const DAEMON_EXIT_WAIT: Duration = Duration::from_secs(3);
 const DAEMON_POLL: Duration = Duration::from_millis(50);
 const READ_LIMIT: Duration = Duration::from_secs(2);
+const CHECK_LIMIT: Duration = Duration::from_secs(20);
 
 pub async fn begin<Agreed: Future<Output = bool>>(
     session: &Arc<Session>,
@@ -62,8 +64,7 @@ pub async fn begin<Agreed: Future<Output = bool>>(
         }
         project.connection.close();
     }
-    background::start(session, "init", |job| build(index, launcher, job))?;
-    Ok(Notice::info(format!("Indexing {name} in the background. /codegraph cancel stops it.")))
+    background::start(session, "init", &format!("Indexing {name}"), |job| build(index, launcher, job)).await
 }
 
 fn root_for(scope: &Scope) -> PathBuf {
@@ -75,12 +76,31 @@ fn root_for(scope: &Scope) -> PathBuf {
         }
         (_, Some(above), _) => above.index.root.clone(),
         (_, None, [only]) if !only.state().is_usable() => only.index.root.clone(),
-        _ => scope.folder.clone(),
+        _ => {
+            scope.folder.ancestors().find(|folder| files::is_worktree(folder)).unwrap_or(&scope.folder).into()
+        }
     }
 }
 
 fn has_files(index: &Index) -> ReadResult<bool> {
     Database::read(index, READ_LIMIT, Database::has_files)
+}
+
+/// A worktree differs from its main checkout in few files, so syncing a copy is quicker than a new build.
+async fn copy_of_main_checkout(root: &Path, launcher: &Launcher, job: &Job) -> Option<Draft> {
+    let main = Index::at(&files::main_checkout(root)?, &launcher.environment);
+    let stamp = main.stamp();
+    let draft = Draft::create(root).ok()?;
+    Database::copy(&main, &draft.index.folder).ok()?;
+    // Halfway through a sync, files are listed whose edges are still to come.
+    if main.sync_lock() != SyncLock::Free || main.stamp() != stamp {
+        return None;
+    }
+    let check = |copy: &Database| copy.check_every_page().and(copy.build());
+    Database::read(&draft.index, CHECK_LIMIT, check).ok().filter(|build| !build.is_unfinished)?;
+    job.show("syncing a copy");
+    cli::sync(launcher, &draft.index, &job.cancelled).await.ok()?;
+    (has_files(&draft.index) == Ok(true)).then_some(draft)
 }
 
 async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String> {
@@ -94,8 +114,14 @@ async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String
     }
     let cannot_write =
         |error: io::Error| Error::Command(format!("Cannot write in {}: {error}.", display_path(root)));
-    let draft = Draft::create(root).map_err(cannot_write)?;
-    let output = cli::init(&launcher, &draft.index, &job.cancelled, |step| job.show(step)).await?;
+    let (draft, output, how) = match copy_of_main_checkout(root, &launcher, &job).await {
+        Some(draft) => (draft, String::new(), ", from a copy of the main checkout's index"),
+        None => {
+            let draft = Draft::create(root).map_err(cannot_write)?;
+            let output = cli::init(&launcher, &draft.index, &job.cancelled, |step| job.show(step)).await?;
+            (draft, output, "")
+        }
+    };
     let is_empty = match has_files(&draft.index) {
         Err(ReadError::Absent | ReadError::Foreign | ReadError::Damaged) => {
             return Err(Error::Command(output));
@@ -118,5 +144,5 @@ async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String
             progress::advice(&output)
         )));
     }
-    Ok(format!("Indexed {}. The tools are there from your next prompt.", display_path(root)))
+    Ok(format!("Indexed {}{how}. The tools are there from your next prompt.", display_path(root)))
 }

@@ -5,6 +5,7 @@ mod clean;
 mod doctor;
 mod findings;
 mod init;
+mod lookups;
 mod status;
 mod sync;
 
@@ -18,15 +19,19 @@ use crate::notices::Notice;
 use crate::projects::Project;
 use crate::scope::Scope;
 use crate::session::Session;
+pub use lookups::{Completion, complete_argument};
 
-const SUBCOMMANDS: [(&str, &str); 7] = [
+const SUBCOMMANDS: [(&str, &str); 10] = [
     ("status", "Show the project, its index and the connection"),
+    ("uses", "List the definition, the uses and the likely tests of a symbol"),
+    ("tests", "List the likely tests of a file, or of those edited in this session"),
     ("init", "Build the index in the background"),
     ("sync", "Bring the index up to date"),
     ("cancel", "Stop a running init or sync"),
     ("restart", "Connect to codegraph again"),
     ("doctor", "Check everything, with a remedy for each failure"),
     ("clean", "Show leaked codegraph servers and offer to stop them"),
+    ("help", "List these subcommands"),
 ];
 
 /// A name that is already whole is not offered, or Enter would pick it instead of running it.
@@ -58,22 +63,41 @@ async fn dispatch<Agreed: Future<Output = bool>>(
     active_tools: &[String],
     confirm: impl FnOnce(String, String) -> Agreed,
 ) -> Result<Notice> {
-    let (name, folder) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    let folder = named_folder(session, folder)?;
+    let (name, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let folder = || named_folder(session, argument);
+    let scope = || folder().map(|folder| scope_of(session, folder));
     Ok(match name.to_lowercase().as_str() {
-        "" | "status" => status::report(session, &scope_of(session, folder), active_tools).await,
-        "init" => init::begin(session, folder, confirm).await?,
-        "sync" => sync::begin(session, usable(&scope_of(session, folder))?)?,
+        "" | "status" => status::report(session, &scope()?, active_tools).await,
+        "uses" => lookups::uses(session, argument.trim())?,
+        "tests" => lookups::tests(session, argument.trim())?,
+        "init" => init::begin(session, folder()?, confirm).await?,
+        "sync" => sync::begin(session, usable(&scope()?)?).await?,
         "cancel" if session.engine.jobs.cancel() => Notice::info("Cancelling…"),
         "cancel" => Notice::info("No init or sync is running."),
-        "restart" => restart(session, usable(&scope_of(session, folder))?).await?,
-        "doctor" => doctor::report(session, &scope_of(session, folder)).await,
-        "clean" => clean::offer(folder, confirm).await,
+        "restart" => restart(session, usable(&scope()?)?).await?,
+        "doctor" => doctor::report(session, &scope()?, active_tools).await,
+        "clean" => clean::offer(folder()?, confirm).await,
+        "help" | "--help" | "-h" => help(),
         _ => {
             let known = SUBCOMMANDS.map(|(name, _)| name).join(", ");
-            return Err(Error::Command(format!("There is no /codegraph {}. Try: {known}.", one_line(name))));
+            return Err(Error::Command(format!(
+                "There is no /codegraph {:.60}. Try: {known}.",
+                one_line(name)
+            )));
         }
     })
+}
+
+fn help() -> Notice {
+    let argument = |name| match name {
+        "uses" => " SYMBOL",
+        "tests" => " [FILE]",
+        "cancel" | "help" => "",
+        _ => " [FOLDER]",
+    };
+    let lines = SUBCOMMANDS
+        .map(|(name, what)| format!("{:<29}{what}\n", format!("/codegraph {name}{}", argument(name))));
+    Notice::info(lines.concat() + "In a prompt, type @ and a symbol's name to bring its definition along.")
 }
 
 fn named_folder(session: &Session, typed: &str) -> Result<Option<PathBuf>> {

@@ -25,8 +25,16 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
         rows.push(("Others", format!("{}; see /codegraph status <folder>", count(more, "project"))));
     }
     if let Ok(route) = setup.route() {
-        let version = cli::version(&route.launcher, &scope.folder).await;
-        let version = version.map_or("unknown version".into(), |version| version.to_string());
+        // Asking starts a process, which is slow beside a sync.
+        let is_busy = scope
+            .projects()
+            .any(|project| matches!(project.state(), State::Syncing { is_under_way: true, .. }));
+        let version = if is_busy {
+            session.host.cache().catalog(&route.fingerprint).version
+        } else {
+            cli::version(&route.launcher, &scope.folder).await.ok().map(|version| version.to_string())
+        };
+        let version = version.unwrap_or("unknown version".into());
         rows.push(("codegraph", format!("{version}, at {}", display_path(&route.launcher.executable))));
     }
     if let Some(worktree) = &scope.worktree {
@@ -53,13 +61,7 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
         (Some(_), None) if setup.route.is_ok() && scope.projects().next().is_none() => {
             Some("there is no index here. Build one with /codegraph init.".into())
         }
-        (None, _) if on.is_empty() && !setup.scope.usable().is_empty() => Some(
-            setup
-                .rivals
-                .last()
-                .cloned()
-                .unwrap_or("its tools are turned off in this pi. Start it without --tools.".into()),
-        ),
+        (None, _) => findings::why_tools_are_off(session, active_tools),
         (obstacle, _) => obstacle,
     };
     let state = scope.default_project().map_or(State::Ready, |project| project.state());

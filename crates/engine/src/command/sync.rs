@@ -22,9 +22,9 @@ const LOCK_WAIT: Duration = Duration::from_secs(120);
 const LOCK_POLL: Duration = Duration::from_millis(100);
 const NAMED_FILES: usize = 5;
 
-pub fn begin(session: &Arc<Session>, projects: Vec<Arc<Project>>) -> Result<Notice> {
+pub async fn begin(session: &Arc<Session>, projects: Vec<Arc<Project>>) -> Result<Notice> {
     let launcher = session.setup().route()?.launcher.clone();
-    background::start(session, "sync", |job| async move {
+    background::start(session, "sync", "Syncing", |job| async move {
         let sync_all = async {
             let mut lines = Vec::new();
             for project in &projects {
@@ -33,8 +33,8 @@ pub fn begin(session: &Arc<Session>, projects: Vec<Arc<Project>>) -> Result<Noti
             Ok(lines.join("\n"))
         };
         job.cancelled.run_until_cancelled(sync_all).await.unwrap_or(Err(Error::Cancelled))
-    })?;
-    Ok(Notice::info("Syncing in the background. /codegraph cancel stops it."))
+    })
+    .await
 }
 
 async fn sync(project: &Project, launcher: &Launcher, job: &Job) -> Result<String> {

@@ -2,7 +2,9 @@
 
 pub mod asking;
 pub mod edit_notes;
+pub mod file_tests;
 pub mod guidance;
 pub mod layout;
+pub mod mentions;
 pub mod repeats;
 pub mod uses;

@@ -20,6 +20,9 @@ use crate::scope::{self, Choice};
 
 /// pi would wait for them anyway. The rest of a call's time is for the index and the answer.
 const SHARE_FOR_WRITERS: f32 = 0.5;
+/// What models write for an argument that they mean to leave out.
+const PLACEHOLDERS: [&str; 6] = ["null", "none", "nil", "undefined", "n/a", "default"];
+const MAX_PATH_BYTES: usize = 4096;
 
 impl Session {
     /// The call can be cancelled by `id` from the moment that this returns.
@@ -132,8 +135,16 @@ impl Session {
     }
 
     fn choose_project(&self, setup: &Setup, path: Option<Value>) -> Result<Choice> {
+        let is_placeholder = |path: &str| {
+            let word = path.trim().to_lowercase();
+            word.is_empty()
+                || (PLACEHOLDERS.contains(&word.as_str()) && !setup.scope.folder.join(path.trim()).exists())
+        };
         match path {
-            Some(Value::String(path)) if !path.trim().is_empty() => {
+            Some(Value::String(path)) if path.len() > MAX_PATH_BYTES => Err(Error::NoProject(
+                "projectPath is too long to be a path. Omit it for the current project.".into(),
+            )),
+            Some(Value::String(path)) if !is_placeholder(&path) => {
                 // So that an error also lists the projects that earlier calls have named.
                 let mut scope = setup.scope.clone();
                 for asked in self.leases.projects() {
@@ -144,7 +155,10 @@ impl Session {
                 scope.choose(&path, self.search())
             }
             None | Some(Value::Null | Value::String(_)) => setup.scope.choose_default(self.search()),
-            Some(other) => Err(Error::NoProject(format!("projectPath must be one path, not {other}."))),
+            Some(other) => Err(Error::NoProject(format!(
+                "projectPath must be one path, not {:.200}.",
+                other.to_string()
+            ))),
         }
     }
 

@@ -43,6 +43,9 @@ impl Session {
                 session.writers.forget_running();
                 session.ledger.clear();
             }
+            if moment == Some(Moment::Session) {
+                session.mention_init_once();
+            }
             if let Some(moment) = moment {
                 session.start_if_due(moment);
             }

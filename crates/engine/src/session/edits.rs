@@ -19,6 +19,7 @@ const LIMIT: Duration = Duration::from_millis(200);
 const WAIT_FOR_OTHER_EDITS: Duration = Duration::from_millis(60);
 /// The search stops this much earlier, so that what it has found can still be said.
 const TIME_TO_FINISH: Duration = Duration::from_millis(25);
+const REMEMBERED_FILES: usize = 200;
 
 impl Session {
     pub fn before_edit(self: &Arc<Self>, path: String) -> impl Future<Output = Result<()>> + use<> {
@@ -45,6 +46,7 @@ impl Session {
     ) -> impl Future<Output = Result<Option<String>>> + use<> {
         let began = Instant::now();
         self.writers.land_edit();
+        self.remember_edited(&path);
         let session = self.clone();
         let limit = LIMIT - *self.spent_before_edit.lock();
         let note = self.within(limit, async move {
@@ -61,6 +63,13 @@ impl Session {
             edit_notes::write(&project, &edit)
         });
         async { Ok(note.await) }
+    }
+
+    fn remember_edited(&self, path: &str) {
+        let mut edited = self.edited.lock();
+        edited.retain(|known| known != path);
+        edited.insert(0, path.into());
+        edited.truncate(REMEMBERED_FILES);
     }
 
     fn within<T: Send + 'static, Work: Future<Output = Option<T>> + Send + 'static>(
@@ -86,7 +95,7 @@ impl Session {
     }
 
     /// A worktree's files are not those that the index around it holds.
-    fn project_of(&self, file: &Path) -> Option<Arc<Project>> {
+    pub(crate) fn project_of(&self, file: &Path) -> Option<Arc<Project>> {
         for folder in file.ancestors().skip(1) {
             if let Some(project) = self.search().project_at(folder) {
                 return Some(project).filter(|project| project.state().is_usable());

@@ -3,7 +3,9 @@
 mod calls;
 mod early_start;
 mod edits;
+mod hint;
 mod leases;
+mod lookups;
 mod setup;
 mod state;
 #[cfg(all(test, unix))]
@@ -11,6 +13,6 @@ mod tests;
 mod toolbox;
 mod writers;
 
-pub use setup::{Host, Setup};
+pub use setup::{Host, Setup, Surroundings};
 pub use state::Session;
-pub use toolbox::OfferedTool;
+pub use toolbox::{OfferedTool, built_in_tools};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use codegraph::{Environment, Launcher, variables};
+use codegraph::{Environment, Launcher, Listener, variables};
 
 use crate::cache::Cache;
 use crate::connection::{CodegraphRoute, Health};
@@ -20,13 +20,25 @@ pub struct Host {
     pub environment: Environment,
 }
 
+/// What pi tells us again before each look at the disk.
+#[derive(Clone, Default)]
+pub struct Surroundings {
+    /// Nobody sees a notice or answers a question, and pi ends when the command does.
+    pub is_unattended: bool,
+    /// pi ignores the project's own configuration.
+    pub is_untrusted: bool,
+    /// Every tool that pi could give the model.
+    pub known_tools: Vec<String>,
+}
+
 impl Host {
     pub(crate) fn cache(&self) -> Cache {
         Cache::in_agent_dir(&self.agent_dir)
     }
 
-    pub(super) fn find_route(&self, settings: &Settings) -> Result<CodegraphRoute> {
-        let launcher = Launcher::find(settings.invocation(), &self.environment, &self.tether)?;
+    pub(super) fn find_route(&self, settings: &Settings, listener: Listener) -> Result<CodegraphRoute> {
+        let mut launcher = Launcher::find(settings.invocation(), &self.environment, &self.tether)?;
+        launcher.listener = listener;
         let may_attach = settings.attach && !self.environment.is_on(variables::NO_DAEMON);
         Ok(CodegraphRoute::new(launcher, may_attach, self.cache()))
     }
@@ -92,6 +104,8 @@ impl Setup {
             "failed".into()
         } else if usable.iter().any(|project| self.health(project) == Health::Starting) {
             "starting".into()
+        } else if self.scope.worktree.is_some() && syncing.is_none() && state == State::Ready {
+            "other checkout".into()
         } else {
             syncing.unwrap_or(state).in_brief()
         })

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use codegraph::tools;
+use codegraph::{Listener, tools};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::leases::Leases;
-use super::setup::{Host, Setup};
+use super::setup::{Host, Setup, Surroundings};
 use super::toolbox::{OfferedTool, Toolbox};
 use super::writers::Writers;
 use crate::engine::Engine;
@@ -20,6 +20,7 @@ use crate::features::edit_notes::Ledger;
 use crate::features::guidance;
 use crate::features::repeats::{self, SentAnswer};
 use crate::features::uses::USES;
+use crate::notices::Notice;
 use crate::rivals::{self, ForeignTool};
 use crate::scope::{self, Scope, Search};
 use crate::settings::{Moment, Settings};
@@ -41,6 +42,9 @@ pub struct Session {
     pub(super) calls: Mutex<HashMap<String, CancellationToken>>,
     pub(super) writers: Writers,
     pub(super) ledger: Ledger,
+    /// What the model has edited in this session, the latest first.
+    pub(crate) edited: Mutex<Vec<String>>,
+    pub surroundings: Mutex<Surroundings>,
     pub(super) spent_before_edit: Mutex<Duration>,
     characters_saved: AtomicUsize,
 }
@@ -58,6 +62,8 @@ impl Session {
             calls: Mutex::default(),
             writers: Writers::default(),
             ledger: Ledger::default(),
+            edited: Mutex::default(),
+            surroundings: Mutex::default(),
             spent_before_edit: Mutex::default(),
             characters_saved: AtomicUsize::new(0),
         })
@@ -113,20 +119,24 @@ impl Session {
                 None => project.syncs.follow(&self.host.environment),
             }
         }
-        let route = self.host.find_route(&settings);
+        let notices = self.engine.notices.clone();
+        let route =
+            self.host.find_route(&settings, Listener::new(move |line| notices.post_once(Notice::info(line))));
         match &route {
             Ok(route) if earlier.route.as_ref() == Ok(route) => {}
             Ok(route) => {
                 let listed = self.host.cache().catalog(&route.fingerprint).tools;
-                self.toolbox.lock().listed =
-                    if listed.is_empty() { tools::built_in() } else { listed }.into();
+                let built_in =
+                    || route.launcher.chosen_tools().map_or_else(tools::built_in, tools::built_in_among);
+                self.toolbox.lock().listed = if listed.is_empty() { built_in() } else { listed }.into();
             }
             Err(error) => self.engine.notices.warn_once(error.to_string()),
         }
         if let Some(worktree) = &scope.worktree {
             self.engine.notices.warn_once(scope::worktree_notice(worktree));
         }
-        let rivals = rivals::find(&foreign_tools, &self.host.agent_dir, &scope.folder);
+        let trusted_folder = (!self.surroundings.lock().is_untrusted).then_some(scope.folder.as_path());
+        let rivals = rivals::find(&foreign_tools, &self.host.agent_dir, trusted_folder);
         for advice in &rivals {
             self.engine.notices.warn_once(advice.clone());
         }

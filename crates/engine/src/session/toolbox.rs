@@ -38,12 +38,7 @@ impl Toolbox {
             if !tools::still_fits(known, tool) {
                 *known = naming_only(tool, &names);
             }
-            OfferedTool {
-                name: known.name.clone(),
-                description: known.description.clone(),
-                input_schema: known.input_schema.as_object().cloned().unwrap_or_default(),
-                is_read_only: tools::is_read_only(known),
-            }
+            offered(known)
         };
         wanted.iter().map(declare).collect()
     }
@@ -69,6 +64,20 @@ impl Toolbox {
 
     pub fn is_read_only(&self, name: &str) -> bool {
         self.listed.iter().any(|tool| tool.name == name && tools::is_read_only(tool))
+    }
+}
+
+/// What a session offers by default, before anything is known of its folder.
+pub fn built_in_tools() -> Vec<OfferedTool> {
+    tools::built_in().iter().chain([&uses::declaration()]).map(offered).collect()
+}
+
+fn offered(tool: &Tool) -> OfferedTool {
+    OfferedTool {
+        name: tool.name.clone(),
+        description: tool.description.clone(),
+        input_schema: tool.input_schema.as_object().cloned().unwrap_or_default(),
+        is_read_only: tools::is_read_only(tool),
     }
 }
 

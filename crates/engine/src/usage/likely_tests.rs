@@ -1,6 +1,5 @@
 //! Ranks the test files that are likely to run some functions.
 
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use codegraph::database::{Database, Node, ReadResult};
@@ -8,7 +7,7 @@ use syntax::{Language, Source, is_test};
 
 use super::leads::is_node_of;
 use super::meaning::Key;
-use super::paths::{folder_of, module_name};
+use super::paths::{folder_of, folders_above, module_name, stem};
 use super::site::{Certainty, Role, Site};
 use super::sources::Sources;
 
@@ -49,6 +48,10 @@ impl Scores {
     }
 }
 
+pub fn may_hold_tests(path: &str) -> bool {
+    is_test(path) || Language::of(path) == Some(Language::Rust)
+}
+
 /// The best first. `sites` are uses of the symbols, as found on disk.
 pub fn likely_tests(sources: &Sources, keys: &[&Key], sites: &[Site]) -> Vec<String> {
     let mut scores = Scores::default();
@@ -78,15 +81,16 @@ pub fn likely_tests(sources: &Sources, keys: &[&Key], sites: &[Site]) -> Vec<Str
             scores.add(test, score);
         }
     };
-    // A test with the name of some file is about that file.
-    let other_subjects = LazyCell::new(|| -> HashSet<_> {
-        sources.below("").filter(|path| !is_test(path)).map(subject).collect()
-    });
     for (name, path, weight) in &names {
-        for phrase in
-            phrases(name).into_iter().filter(|it| by_subject.contains_key(it) && !other_subjects.contains(it))
-        {
-            add_nearest(&mut scores, &phrase, path, HAS_A_WORD_OF_ITS_NAME * weight);
+        for phrase in phrases(name) {
+            // A test with the name of a file near it is about that file.
+            let near = by_subject.get(&phrase).into_iter().flatten().flat_map(|test| [*test, path.as_str()]);
+            let mut files = near.flat_map(|near| {
+                Language::of(path).into_iter().flat_map(move |it| sources.in_folder(folder_of(near), it))
+            });
+            if !files.any(|file| !is_test(file) && subject(file) == phrase) {
+                add_nearest(&mut scores, &phrase, path, HAS_A_WORD_OF_ITS_NAME * weight);
+            }
         }
     }
     for (path, weight) in &files {
@@ -145,8 +149,9 @@ fn callers(graph: &Database, sources: &Sources, keys: &[&Key]) -> ReadResult<Vec
 
 /// What a file is about, the same for `src/cart_item.py` and `CartItemTest.java`.
 fn subject(path: &str) -> String {
-    let name =
-        if module_name(path) == "tests" { super::paths::stem(folder_of(path)) } else { module_name(path) };
+    // A `lib.rs` or a `tests.rs` is about its folder, and a `src` about the package around it.
+    let names = [module_name(path)].into_iter().chain(folders_above(path).map(stem));
+    let name = names.into_iter().find(|name| !matches!(*name, "tests" | "src")).unwrap_or_default();
     let name = name.to_lowercase().replace(['_', '-'], "");
     let name = name.trim_start_matches("test").trim_end_matches('s');
     name.trim_end_matches("test").trim_end_matches("spec").trim_end_matches('s').into()

@@ -17,7 +17,7 @@ mod target;
 
 pub use conformance::lost_interfaces;
 pub use leads::Reach;
-pub use likely_tests::likely_tests;
+pub use likely_tests::{likely_tests, may_hold_tests};
 pub use meaning::{Key, Symbol};
 pub use resolver::Resolver;
 pub use search::{Findings, search};

@@ -13,7 +13,8 @@ use super::wording::{self, Broken, Doubts, Place};
 use crate::files;
 use crate::projects::Project;
 use crate::usage::{
-    Certainty, File, Key, Reach, Resolver, Role, Site, Sources, Target, likely_tests, lost_interfaces, search,
+    Certainty, File, Key, Reach, Resolver, Role, Site, Sources, Target, likely_tests, lost_interfaces,
+    may_hold_tests, search,
 };
 
 /// About 3 ms of reading.
@@ -96,7 +97,6 @@ fn describe(sources: &Sources, edit: &Edit, root: &Path, difference: &Difference
 
     let mut tests = Vec::new();
     if let Some(first) = untested.first() {
-        let may_hold_tests = |path: &str| is_test(path) || Language::of(path) == Some(Language::Rust);
         sites.extend(search(&resolver, untested, Some(&first.key.name), REACH, may_hold_tests).sites);
         let keys: Vec<_> = untested.iter().chain(&lost).map(|it| &it.key).take(MOST_TESTED).collect();
         tests = likely_tests(sources, &keys, &sites);

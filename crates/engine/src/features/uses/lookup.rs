@@ -17,8 +17,8 @@ use crate::projects::Project;
 use crate::usage::{Key, Reach, Resolver, Role, Sources, Symbol, Target, has_word, likely_tests, search};
 
 const TIME_LIMIT: Duration = Duration::from_secs(3);
-/// About 15 ms of reading.
-const REACH: Reach = Reach(24 << 20);
+/// About 5 ms of reading.
+const REACH: Reach = Reach(8 << 20);
 /// No answer has room for more.
 const MOST_NAMESAKES: usize = 12;
 const NEAREST_NAMES: usize = 3;

@@ -1,0 +1,153 @@
+// Symbols in the editor, and the look-ups that cost no turn.
+import assert from "node:assert/strict";
+import { bash, edit, explore } from "./support/model.mjs";
+import { until } from "./support/processes.mjs";
+import { PI } from "./support/programs.mjs";
+import { lines, ROUTER } from "./support/samples.mjs";
+import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
+import { test } from "./support/world.mjs";
+
+const SESSIONS = {
+  "src/sessions.py": lines(
+    "class Store:",
+    "    def save(self):",
+    "        pass",
+    "",
+    "@traced",
+    "def save_session(session):",
+    '    return "saved to disk"',
+    "",
+    "def save_all_old_sessions():",
+    "    pass",
+  ),
+  "notes.txt": "",
+};
+const attached = ({ prompts }) => prompts.filter((text) => text.startsWith("[The definitions"));
+
+test(
+  "typing offers symbols, best first; accepting one brings its definition, as one line",
+  NEEDS_TMUX,
+  async (world) => {
+    const terminal = await Terminal.open(world, await world.project("app", SESSIONS));
+    await terminal.shows(/codegraph: ready/);
+    await terminal.type("Explain @saveSess");
+    await terminal.shows(/→ save_session +function · src\/sessions\.py:6 *\n +save_all_old_sessions /);
+    terminal.press("Tab");
+    await terminal.prompt("please", "All done");
+    const screen = await terminal.shows(/All done/);
+    assert.match(
+      screen,
+      /Explain @src\/sessions\.py#save_session please.*\n codegraph attached [\d.]+ KB · save_session *\n/s,
+    );
+    assert.doesNotMatch(screen, /saved to disk/);
+    assert.match(
+      attached(terminal.model.requests[0])[0],
+      /\n5\t@traced\n6\tdef save_session.*\n7\t.*saved to disk"\n```/,
+    );
+    assert.deepEqual(world.family.matching(/serve --mcp/), []);
+    terminal.press("C-o");
+    await terminal.shows(/7 +return "saved to disk"/);
+
+    await terminal.type("./not");
+    terminal.press("Tab");
+    await terminal.shows(/\.\/notes\.txt/);
+  },
+);
+
+test("suggestions hold at 40 columns in Chinese, and no control sequence gets through", NEEDS_TMUX, async (world) => {
+  const files = {
+    "源码/会话管理与持久化.py": "def save_会话():\n    pass\n",
+    "\x1b[45m.py": "def save_evil():\n    pass\n",
+  };
+  const terminal = await Terminal.open(world, await world.project("app", files), { columns: 40 });
+  await terminal.shows(/codegraph: ready/);
+  await terminal.type("@save");
+  assert.doesNotMatch(await terminal.shows(/→ save_会话/), /evil/);
+  terminal.press("Tab");
+  await terminal.prompt("呢", "All done");
+  await terminal.shows(/attached .* save_会话.*All done/s);
+  assert.ok(!terminal.bytes.includes("\x1b[45m"));
+});
+
+test("over RPC and with -p, a definition is the one on disk, and what matches nothing stays text", async (world) => {
+  const root = await world.project("app", { ...SESSIONS, "tax.c": "int tax(void) {\n  return 7;\n}\n" });
+  world.write(root, { "src/sessions.py": `\n${SESSIONS["src/sessions.py"].replace("disk", "tape")}` });
+  const pi = await world.pi(root);
+  const prompt = "Compare @src/sessions.py#save_session, @src/sessions.py#Store.save and @tax.c#tax.";
+  const [text] = attached(await pi.say(prompt));
+  assert.match(text, /8\t.*saved to tape.*3\t {4}def save\(self\):\n4\t {8}pass\n```.*2\t {2}return 7/s);
+  assert.deepEqual(attached((await world.print(root, prompt)).model.requests[0]), [text]);
+
+  await pi.send("new_session");
+  const idle = "Mail a@src/sessions.py#save_session about @src/sessions.py#nothing and @gone.py#save_session";
+  assert.deepEqual((await pi.say(idle)).prompts, [idle]);
+  world.settings({ mentions: false });
+  assert.deepEqual((await (await world.pi(root)).say(prompt)).prompts, [prompt]);
+});
+
+test("what does not fit in 8,000 characters is an outline", async (world) => {
+  const methods = Array.from({ length: 40 }, (_, number) => `  step${number}() {\n${"    work();\n".repeat(30)}  }`);
+  const pi = await world.pi(
+    await world.project("app", { ...SESSIONS, "big.ts": lines("export class Big {", ...methods, "}") }),
+  );
+  const [text] = attached(await pi.say("@big.ts#Big @src/sessions.py#save_session"));
+  assert.ok(text.length <= 8000);
+  assert.match(text, /Big, lines 1-1282, too long, so only its outline.*1250\t {2}step39\(\) \{\n```.*saved to disk/s);
+  assert.doesNotMatch(text, /work\(\)/);
+});
+
+test("a mention counts as shown, so a later answer points to it", async (world) => {
+  const pi = await world.pi(await world.project("alpha"));
+  const { requests } = await pi.say("See @src/alpha.ts#alphaCart", explore("alphaCart total"));
+  assert.match(requests[1].results[0], /^\[lines 2-9 of src\/alpha\.ts: unchanged/m);
+});
+
+test("a mention in a message that is typed while the model works comes along too", {
+  appliesIf: PI.version >= "1",
+}, async (world) => {
+  const pi = await world.pi(await world.project("app", SESSIONS));
+  const steering = async () => {
+    await pi.send("prompt", { message: "Mind @src/sessions.py#save_session", streamingBehavior: "steer" });
+    return bash("true");
+  };
+  const { requests } = await pi.prompt(steering);
+  const first = requests.find(({ prompts }) => prompts.some((text) => text.startsWith("Mind")));
+  assert.equal(attached(first).length, 1);
+});
+
+test("uses and tests answer with no turn, no context and no process", async (world) => {
+  const pi = await world.pi(await world.project("app", ROUTER));
+  assert.match(await pi.command("uses src/compose.ts#compose"), /^compose is defined at src\/compose\.ts:1.*15 uses/s);
+  assert.equal(await pi.command("tests src/mail.ts"), "Likely tests:\nsrc/mail.ts: src/mail.test.ts");
+  assert.match(await pi.command("tests"), /^No indexed file has been edited/);
+  assert.match(await pi.command("tests nowhere.ts"), /^There is no file nowhere\.ts/);
+  assert.match(await pi.command("uses"), /^Name a symbol/);
+  assert.deepEqual([pi.model.requests, world.others()], [[], []]);
+  assert.deepEqual((await pi.prompt(edit("src/compose.ts", "map", "flatMap"))).prompts, ["Go on."]);
+  await pi.prompt(edit("src/combine.ts", "[]", "[1]"));
+  assert.equal(
+    await pi.command("tests"),
+    "Likely tests:\nsrc/combine.ts: none found\nsrc/compose.ts: src/compose.test.ts",
+  );
+});
+
+test("an unknown subcommand is reported as that, whatever follows it, and help lists them all", async (world) => {
+  const pi = await world.pi(await world.project("alpha"));
+  assert.match(await pi.command("callers total"), /^There is no \/codegraph callers\. Try: status, uses/);
+  assert.match(await pi.command("help"), /\/codegraph uses SYMBOL +List.*\/codegraph init \[FOLDER\].*type @/s);
+});
+
+test("the arguments of uses and tests are completed", NEEDS_TMUX, async (world) => {
+  const terminal = await Terminal.open(world, await world.project("app", ROUTER));
+  for (const [typed, offered, answer] of [
+    ["uses dispa", /→ Base\.dispatch +method/, /Base\.dispatch is defined at src\/base\.ts:6/],
+    ["tests mail", /→ src\/mail\.ts/, /src\/mail\.ts: src\/mail\.test\.ts/],
+  ]) {
+    await terminal.type(`/codegraph ${typed}`);
+    await terminal.shows(offered);
+    terminal.press("Tab");
+    await until("the list has closed", () => !terminal.screen().includes("→"));
+    terminal.press("Enter");
+    await terminal.shows(answer);
+  }
+});

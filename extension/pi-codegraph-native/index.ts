@@ -1,0 +1,137 @@
+// Each module that is imported here costs pi's start-up half a millisecond. The rest load on first use.
+import {
+  type ContextEvent,
+  type ContextWithSystemEvent,
+  type ExtensionAPI,
+  VERSION,
+} from "@earendil-works/pi-coding-agent";
+import type { AutocompleteProvider } from "@earendil-works/pi-tui";
+import { isNews, loadNative } from "../addon.ts";
+import type { Sent } from "../repeats.ts";
+import { COMMAND_DESCRIPTION, PiSession } from "../session.ts";
+import { render } from "../tools.ts";
+
+const guidance = () => import("../guidance.ts");
+const repeats = () => import("../repeats.ts");
+
+const EDITORS = ["edit", "write"];
+
+function pathOf(input: object): string | undefined {
+  const { path } = (input ?? {}) as { path?: unknown };
+  return typeof path === "string" ? path : undefined;
+}
+
+function suggesting(session: PiSession): (current: AutocompleteProvider) => AutocompleteProvider {
+  return (current) => ({
+    triggerCharacters: current.triggerCharacters,
+    getSuggestions: async (...asked) => (await import("../mentions.ts")).withSymbols(current, session.core, ...asked),
+    applyCompletion: (...args) => current.applyCompletion(...args),
+    shouldTriggerFileCompletion: (...args) => current.shouldTriggerFileCompletion?.(...args) ?? true,
+  });
+}
+
+export default function (pi: ExtensionAPI): void {
+  const native = loadNative();
+  if (native instanceof Error) {
+    pi.on("session_start", (_event, ctx) => {
+      if (ctx.hasUI && isNews(native.message)) ctx.ui.notify(native.message, "warning");
+    });
+    return;
+  }
+  const session = new PiSession(pi, native);
+  /** pi 0.87 and later have a hook that runs after every extension's `context`. */
+  let hasLateContextHook = false;
+  let pointed: Sent = [];
+  let hasSuggestions = false;
+  let activeBeforeTree: string[] = [];
+
+  pi.on("session_start", (_event, ctx) => {
+    if (ctx.hasUI && !hasSuggestions) ctx.ui.addAutocompleteProvider?.(suggesting(session));
+    hasSuggestions = true;
+    return session.refresh(ctx, "session");
+  });
+
+  pi.on("session_before_tree", () => {
+    activeBeforeTree = pi.getActiveTools();
+  });
+  pi.on("session_tree", () => {
+    session.tools.reclaim(activeBeforeTree);
+    session.update();
+  });
+
+  const definitionsIn = async (prompt: string | undefined) => {
+    const found = prompt?.includes("@") && (await session.core.expandMentions(prompt).catch(() => null));
+    const content = found ? [{ type: "text" as const, text: found.text }] : [];
+    return found ? { customType: "codegraph", content, display: true, details: found.details } : undefined;
+  };
+
+  pi.on("before_agent_start", async (event, ctx) => {
+    const wereActive = pi.getActiveTools();
+    const [{ hasSections, withGuidance }] = await Promise.all([guidance(), session.refresh(ctx, "prompt")]);
+    hasLateContextHook = hasSections(event) && !/^0\.8[0-6]\./.test(VERSION);
+    const isSelected = (name: string): boolean =>
+      !hasSections(event) || !wereActive.includes(name) || event.systemPromptOptions.selectedTools.includes(name);
+    const write = (): string | null => session.core.guidance(pi.getActiveTools().filter(isSelected));
+    return {
+      ...withGuidance(event, write),
+      message: await definitionsIn("prompt" in event ? event.prompt : undefined),
+    };
+  });
+
+  // A message that is typed while the model works begins no run of its own.
+  pi.on("input", async ({ text, streamingBehavior }) => {
+    const message = streamingBehavior && (await definitionsIn(text));
+    if (message) pi.sendMessage(message, { deliverAs: "steer" });
+  });
+  pi.registerMessageRenderer("codegraph", (...args) => render().mentioned(native.addon, ...args));
+
+  const shorten = async ({ messages }: ContextEvent | ContextWithSystemEvent) => {
+    const shorter = await (await repeats()).withoutRepeats(messages, session.core);
+    session.tools.noteSent(shorter.sent);
+    pointed = shorter.messages ? shorter.sent : [];
+    return shorter.messages && { messages: shorter.messages };
+  };
+  pi.on("context", (event) => (hasLateContextHook ? undefined : shorten(event)));
+  pi.on("context_with_system", shorten);
+  pi.on("before_provider_request", async ({ payload }) => {
+    const answers = pointed.splice(0);
+    return answers.length > 0 ? (await repeats()).mendPointers(payload, answers) : undefined;
+  });
+
+  pi.on("message_update", ({ assistantMessageEvent: update }) => {
+    const part = update.type === "toolcall_start" ? update.partial.content[update.contentIndex] : undefined;
+    if (part?.type === "toolCall") session.core.anticipate(part.name);
+  });
+
+  pi.on("tool_execution_start", (call) =>
+    session.core.toolStarted(call.toolCallId, call.toolName, call.parentToolCallId),
+  );
+  pi.on("tool_execution_end", (call) => session.core.toolEnded(call.toolCallId, call.toolName));
+
+  pi.on("tool_call", async ({ toolName, input }) => {
+    const path = pathOf(input);
+    if (path && EDITORS.includes(toolName)) await session.core.beforeEdit(path);
+  });
+
+  pi.on("tool_result", async (result, ctx) => {
+    const path = pathOf(result.input);
+    session.core.toolFinished(result.toolName, path);
+    const note = path && EDITORS.includes(result.toolName) && (await session.core.afterEdit(path));
+    if (!note) return undefined;
+    if (!pi.registerToolRenderer && ctx.hasUI) ctx.ui.notify(note, "info");
+    return { content: [...result.content, { type: "text", text: note }], structuredContent: result.structuredContent };
+  });
+
+  pi.registerToolRenderer?.((tool, next) =>
+    EDITORS.includes(tool) ? render().withEditNote(next(), native.addon) : next(),
+  );
+
+  pi.on("session_shutdown", ({ reason }) => session.close(reason === "quit"));
+
+  pi.registerCommand("codegraph", {
+    description: COMMAND_DESCRIPTION,
+    getArgumentCompletions: (line) =>
+      /\S\s/.test(line) ? session.core.completeArgument(line).catch(() => null) : native.addon.completions(line),
+    handler: (line, ctx) => session.runCommand(line, ctx),
+  });
+}

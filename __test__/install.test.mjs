@@ -87,7 +87,7 @@ test("the tarball holds only what runs, with its run bits and no install script"
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll("\\", "/"));
   assert.deepEqual(
-    files.filter((file) => !/^(extension\/[\w-]+\.ts|README(\.\w+)?\.md)$/.test(file)).sort(),
+    files.filter((file) => !/^(extensions?\/[\w/-]+\.ts|README(\.\w+)?\.md)$/.test(file)).sort(),
     ["LICENSE", "index.d.ts", "package.json", "npm/mcp-tether", `npm/${PLATFORM}/addon.node`, SIDECAR].sort(),
   );
   const { scripts, dependencies } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));

@@ -8,12 +8,19 @@ use nix::libc;
 use nix::sys::{prctl, signal::kill};
 use nix::unistd::Pid;
 
+pub const IS_NOTICE_SURE: bool = true;
+
 /// A descriptor that becomes readable when `pid` exits. Kernels before 5.3 and some sandboxes refuse.
 pub fn exit_notice(pid: Pid) -> nix::Result<OwnedFd> {
     // SAFETY: pidfd_open takes no pointers. glibc has a wrapper only from 2.36 on.
     let fd = Errno::result(unsafe { libc::syscall(libc::SYS_pidfd_open, pid.as_raw(), 0) })?;
     // SAFETY: the descriptor is new, and close-on-exec.
     Ok(unsafe { OwnedFd::from_raw_fd(fd as RawFd) })
+}
+
+/// A pidfd becomes readable for no other reason.
+pub fn tells_of_exit(_: &OwnedFd) -> bool {
+    true
 }
 
 pub fn is_running(pid: Pid) -> bool {

@@ -23,11 +23,11 @@ use crate::report::{Cause, Failure};
 /// Returns the server's exit code once its whole group is gone.
 pub fn tether(options: &Options) -> Result<i32, Failure> {
     let signals = Signals::catch().map_err(Failure::to("catch signals"))?;
-    let host = Host::watch(options)?;
+    let mut host = Host::watch(options)?;
     let (mut server, guard) = Server::start(options)?;
     let group = server.group();
 
-    let cause = wait_for_cause(&signals, host.as_ref(), &mut server);
+    let cause = wait_for_cause(&signals, host.as_mut(), &mut server);
     let signal = if let Cause::Received(signal) = cause { signal } else { Signal::SIGTERM };
     let anything_to_stop = group.ask_to_stop(signal);
     guard.announce_grace();
@@ -47,15 +47,18 @@ pub fn tether(options: &Options) -> Result<i32, Failure> {
     Ok(code)
 }
 
-fn wait_for_cause(signals: &Signals, host: Option<&Host>, server: &mut Server) -> Cause {
+fn wait_for_cause(signals: &Signals, mut host: Option<&mut Host>, server: &mut Server) -> Cause {
     loop {
-        let notice = host.and_then(Host::notice);
-        sleep_until_readable(notice.into_iter().chain([signals.as_fd()]), host.and_then(Host::interval));
+        let (notice, interval) =
+            host.as_deref().map(|host| (host.notice(), host.interval())).unwrap_or_default();
+        sleep_until_readable(notice.into_iter().chain([signals.as_fd()]), interval);
         // Drained before reaping, so that a SIGCHLD that comes in between still wakes the next round.
         if let Some(signal) = signals.next_to_forward() {
             return Cause::Received(signal);
         }
-        if let Some(host) = host.filter(|host| host.is_gone()) {
+        if let Some(host) = &mut host
+            && host.is_gone()
+        {
             return Cause::HostGone(host.pid());
         }
         if server.reap() {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { code, warmPi } from "./support/edits.mjs";
 import { firstLine } from "./support/pi.mjs";
+import { CODEGRAPH } from "./support/programs.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
 test("C1: a name that no symbol has comes first, with the nearest; ordinary words trigger nothing", async (world) => {
@@ -14,7 +15,7 @@ test("C1: a name that no symbol has comes first, with the nearest; ordinary word
   }
 });
 
-for (const version of ["0.9.9", "1.6.1"]) {
+for (const version of ["0.9.9", CODEGRAPH.version]) {
   test(`C3: answers and declarations name only offered tools (${version})`, { version }, async (world) => {
     const body = '  console.log("one of the many lines of a step");\n'.repeat(120);
     const filler = Array.from(

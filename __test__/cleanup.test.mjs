@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { FIXTURES, ROOT } from "./support/programs.mjs";
+import { FIXTURES, IS_WINDOWS, ROOT } from "./support/programs.mjs";
 import { FIXTURE_HELPER, installFixture } from "./support/servers.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { test } from "./support/world.mjs";
@@ -19,7 +19,12 @@ const ENDINGS = {
   SIGKILL: [(pi) => pi.child.kill("SIGKILL"), "SIGKILL"],
   "SIGKILL of pi's group": [(pi) => process.kill(-pi.pid, "SIGKILL"), "SIGKILL"],
   "an uncaught exception": [(pi) => pi.write({ type: "prompt", message: "/do-throw" }), 1],
-  "a native crash": [(pi) => pi.write({ type: "prompt", message: "/do-crash" }), "SIGABRT"],
+  "a native crash": [(pi) => pi.write({ type: "prompt", message: "/do-crash" }), IS_WINDOWS ? 134 : "SIGABRT"],
+};
+/** There, any signal terminates a process. */
+const WINDOWS_ENDINGS = {
+  "codegraph, attached": ["quit", "SIGKILL"],
+  "codegraph, spawned": ["quit", "SIGKILL", "an uncaught exception", "a native crash"],
 };
 
 const SERVERS = {
@@ -40,10 +45,11 @@ const SERVERS = {
 
 for (const [server, { prepare, isUp }] of Object.entries(SERVERS)) {
   for (const [ending, [end, expected]] of Object.entries(ENDINGS)) {
-    test(`nothing is left of ${server} after ${ending}`, async (world) => {
+    const onWindows = WINDOWS_ENDINGS[server]?.includes(ending);
+    test(`nothing is left of ${server} after ${ending}`, { onWindows }, async (world) => {
       prepare(world);
       const pi = await world.pi(await world.project("alpha"), { extensions });
-      pi.mayComplain = ending === "an uncaught exception";
+      pi.mayComplain = ending === "an uncaught exception" || (IS_WINDOWS && ending === "a native crash");
       assert.equal((await pi.ask("alphaCart")).isError, false);
       await isUp(world);
       end(pi);

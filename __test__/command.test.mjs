@@ -4,9 +4,10 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { EVERYWHERE } from "./support/commands.mjs";
 import { until } from "./support/processes.mjs";
-import { codegraphScript, FIXTURES, PI, ROOT } from "./support/programs.mjs";
-import { countStarts } from "./support/servers.mjs";
+import { CODEGRAPH, codegraphScript, FIXTURES, IS_WINDOWS, PI, ROOT } from "./support/programs.mjs";
+import { countStarts, installWrapper } from "./support/servers.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
 const unindexed = (world) => world.write(world.mkdir("alpha"), sourceOf("alpha"));
@@ -18,7 +19,7 @@ async function halfwayThroughInit(world) {
   const pi = await world.pi(root);
   await pi.command("init");
   await pi.event(({ statusText }) => /indexing \(/.test(statusText));
-  for (const { pid } of world.family.matching(/codegraph\.js init/)) process.kill(pid, "SIGSTOP");
+  for (const { pid } of world.family.matching(/codegraph\.js init/)) world.family.suspend(pid);
   assert.ok(readdirSync(root).some((name) => existsSync(join(root, name, "codegraph.db"))));
   return { pi, root };
 }
@@ -32,10 +33,12 @@ test("status describes the project and starts no server", async (world) => {
   assert.match(report, /Index +2 files, \d+ symbols, [\d.]+ MB; behind on 1 file; \/codegraph sync/);
   assert.match(
     report,
-    /Connection none until the next call\ncodegraph +1\.6\.1, at .*\nTools +codegraph_explore, codegraph_uses\nSaved/,
+    new RegExp(
+      `Connection none until the next call\ncodegraph +${CODEGRAPH.version}, at .*\nTools +codegraph_explore, codegraph_uses\nSaved`,
+    ),
   );
   assert.deepEqual(starts(), []);
-  assert.match(await pi.command("stats"), /There is no \/codegraph stats\. Try: status, init/);
+  assert.match(await pi.command("stats"), /There is no \/codegraph stats\. Try: status, uses, tests, init/);
 });
 
 test("init builds the index with progress, and the tools are there at the next prompt", async (world) => {
@@ -66,7 +69,7 @@ test("init refuses the home folder, the root, and a file in its way", async (wor
   assert.match(await pi.command("init nowhere"), /There is no folder nowhere/);
 });
 
-test("a cancelled init leaves nothing", async (world) => {
+test("a cancelled init leaves nothing", EVERYWHERE, async (world) => {
   const { pi, root } = await halfwayThroughInit(world);
   assert.deepEqual((await pi.prompt()).tools, []);
   assert.match(await pi.command("init"), /already indexing/);
@@ -74,18 +77,22 @@ test("a cancelled init leaves nothing", async (world) => {
   assert.deepEqual([readdirSync(root), world.others(), pi.footers.at(-1)], [["src"], [], undefined]);
 });
 
-test("an init dies with pi, what it left is no index, and the next init clears that away", async (world) => {
-  const { pi, root } = await halfwayThroughInit(world);
-  // The kernel itself hangs up on a suspended orphan, so see that it is the tether's to stop.
-  assert.equal(world.tethers().length, 1);
-  pi.child.kill("SIGKILL");
-  await world.family.gone();
-  assert.equal(JSON.parse(await world.codegraph(root, "status", "--json")).initialized, false);
-  const next = await world.pi(root);
-  assert.deepEqual((await next.prompt()).tools, []);
-  await next.command("init", /^Indexed/);
-  assert.deepEqual(readdirSync(root).sort(), [".codegraph", "src"]);
-});
+test(
+  "an init dies with pi, what it left is no index, and the next init clears that away",
+  EVERYWHERE,
+  async (world) => {
+    const { pi, root } = await halfwayThroughInit(world);
+    // The kernel itself hangs up on a suspended orphan, so see that it is the tether's to stop.
+    assert.equal(world.tethers().length, 1);
+    pi.child.kill("SIGKILL");
+    await world.family.gone();
+    assert.equal(JSON.parse(await world.codegraph(root, "status", "--json")).initialized, false);
+    const next = await world.pi(root);
+    assert.deepEqual((await next.prompt()).tools, []);
+    await next.command("init", /^Indexed/);
+    assert.deepEqual(readdirSync(root).sort(), [".codegraph", "src"]);
+  },
+);
 
 test("sync waits for the lock, and brings the index up to date beside the daemon", async (world) => {
   const root = await world.project("alpha");
@@ -114,17 +121,17 @@ test("restart makes a new connection", async (world) => {
   assert.match((await pi.ask("alphaCart total")).text, /hello from alpha/);
 });
 
-test("doctor passes a healthy set-up, and gives a remedy for each failure", async (world) => {
+test("doctor passes a healthy set-up, and gives a remedy for each failure", EVERYWHERE, async (world) => {
   const root = await world.project("alpha");
   const pi = await world.pi(root);
   const healthy = await pi.command("doctor");
-  for (const check of ["Addon", "Sidecar", "Settings", "codegraph", "Index", "Locks", "Query", "Others"]) {
+  for (const check of ["Addon", "Sidecar", "Settings", "codegraph", "Index", "Locks", "Query", "Features", "Others"]) {
     assert.match(healthy, new RegExp(`^✓ ${check}`, "m"));
   }
   world.write(root, { ".codegraph/codegraph.lock": String(process.ppid + 4_000_000) });
   assert.match(await pi.command("doctor"), /✗ Locks .*codegraph\.lock is stale.*Delete the file/);
 
-  rmSync(join(world.bin, "codegraph"));
+  rmSync(join(world.bin, IS_WINDOWS ? "codegraph.cmd" : "codegraph"));
   rmSync(join(root, ".codegraph"), { recursive: true });
   assert.match(await pi.command("doctor", /failed/), /✗ codegraph .*npm install -g.*\n✗ Index .*\/codegraph init/);
 });
@@ -180,4 +187,24 @@ test("clean shows a leaked server, and stops it only on confirmation", async (wo
     if (!confirmed) assert.match(await pi.command("doctor"), /✗ Leaks .*\/codegraph clean/);
   }
   await world.family.gone(({ pid }) => leaked.includes(pid));
+});
+
+test("doctor knows the tested codegraph, and says that a newer one is newer", async (world) => {
+  const tested = JSON.parse(readFileSync(join(ROOT, "package.json"))).devDependencies["@colbymchenry/codegraph"];
+  const pi = await world.pi(world.mkdir("plain"));
+  installWrapper(world, `echo ${tested}`);
+  assert.doesNotMatch(await pi.command("doctor"), /newer/);
+  installWrapper(world, "echo 1.100.0");
+  assert.match(await pi.command("doctor"), new RegExp(`✓ codegraph 1.100.0, at .*; newer than ${tested}, `));
+});
+
+test("doctor names the features that an unfamiliar codegraph has turned off", async (world) => {
+  const root = await world.project("alpha");
+  await world.sql(root, "ALTER TABLE files RENAME COLUMN indexed_at TO seen_at").ended();
+  // Its daemon listens elsewhere, and its answers have other headings.
+  const deep = await world.project(`${"long".repeat(25)}/beta`);
+  installWrapper(world, `TMPDIR='${world.mkdir("other")}' '${codegraphScript()}' "$@" | sed -u 's/[*][*]\`/__/g'`);
+  const features = async (cwd) => (await (await world.pi(cwd)).command("doctor")).match(/✗ Features +(.*)/)[1];
+  assert.match(await features(root), /^turned off: the check against the disk \(its tables/);
+  assert.match(await features(deep), /^turned off: attaching to the daemon \(no socket.*\); pointers and .*update/);
 });

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { EVERYWHERE } from "./support/commands.mjs";
 import { assertFresh, assertShows, code, holdLock, keepRunning, warmPi } from "./support/edits.mjs";
 import { bash, edit, explore, write } from "./support/model.mjs";
 import { firstLine } from "./support/pi.mjs";
@@ -22,7 +23,7 @@ test("a file from the write tool, with the wait shown", async (world) => {
   assertFresh(await run, "freshOne");
 });
 
-test("a change from the edit tool", async (world) => {
+test("a change from the edit tool", EVERYWHERE, async (world) => {
   const { pi } = await warmPi(world);
   const change = edit("src/round.ts", "export function round", `${code("edited")}export function round`);
   assertFresh(await pi.prompt(change, explore("edited round")), "edited");

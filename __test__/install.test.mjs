@@ -8,13 +8,15 @@ import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { pack } from "../scripts/release/pack.mjs";
-import { BUILT, PI, ROOT, TETHER } from "./support/programs.mjs";
-import { IS_WINDOWS, test } from "./support/world.mjs";
+import { BUILT, IS_WINDOWS, IS_WINE, PI, ROOT, TETHER } from "./support/programs.mjs";
+import { test } from "./support/world.mjs";
 
 const NAME = "pi-codegraph-native";
 const PLATFORM = basename(BUILT);
 const SIDECAR = `npm/${PLATFORM}/${basename(TETHER)}`;
 const run = promisify(execFile);
+/** pi runs npm.cmd through cmd.exe, and under Wine that npm never ends. */
+const NOT_UNDER_WINE = { onWindows: !IS_WINE };
 
 function piInstall(world, source, env) {
   const options = { cwd: world.home, env, timeout: 900_000 };
@@ -75,12 +77,12 @@ async function assertAnswers(world) {
   await pi.quit();
 }
 
-test("installed from the tarball with no cargo, pi answers a question", async (world, t) => {
+test("installed from the tarball with no cargo, pi answers a question", NOT_UNDER_WINE, async (world, t) => {
   await installTarball(world, t);
   await assertAnswers(world);
 });
 
-test("the tarball holds only what runs, with its run bits and no install script", async (world, t) => {
+test("the tarball holds only what runs, with its run bits and no install script", NOT_UNDER_WINE, async (world, t) => {
   const folder = await installTarball(world, t);
   const files = fs
     .readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -102,20 +104,24 @@ test("a sidecar that lost its run bit is repaired", { appliesIf: !IS_WINDOWS }, 
   fs.accessSync(sidecar, fs.constants.X_OK);
 });
 
-test("installed from a git URL, the package builds itself and pi answers a question", async (world, t) => {
-  await piInstall(world, await serveRepository(world, t), {
-    // Outside `npm test`'s own settings, which would point the inner npm at the checkout.
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|path$)/i.test(name))),
-    ...world.env,
-    PATH: process.env.PATH,
-    npm_config_offline: "true",
-    CARGO_HOME: process.env.CARGO_HOME ?? join(homedir(), ".cargo"),
-    RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
-    // Kept dependencies and no optimisation bring the build from minutes to seconds.
-    CARGO_TARGET_DIR: join(ROOT, "target/install-test"),
-    CARGO_PROFILE_RELEASE_OPT_LEVEL: "0",
-    CARGO_PROFILE_RELEASE_LTO: "off",
-    CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "16",
-  });
-  await assertAnswers(world);
-});
+test(
+  "installed from a git URL, the package builds itself and pi answers a question",
+  NOT_UNDER_WINE,
+  async (world, t) => {
+    await piInstall(world, await serveRepository(world, t), {
+      // Outside `npm test`'s own settings, which would point the inner npm at the checkout.
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|path$)/i.test(name))),
+      ...world.env,
+      PATH: process.env.PATH,
+      npm_config_offline: "true",
+      CARGO_HOME: process.env.CARGO_HOME ?? join(homedir(), ".cargo"),
+      RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
+      // Kept dependencies and no optimisation bring the build from minutes to seconds.
+      CARGO_TARGET_DIR: join(ROOT, "target/install-test"),
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: "0",
+      CARGO_PROFILE_RELEASE_LTO: "off",
+      CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "16",
+    });
+    await assertAnswers(world);
+  },
+);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { explore, write } from "./support/model.mjs";
+import { CODEGRAPH } from "./support/programs.mjs";
 import { test } from "./support/world.mjs";
 
 test("the log has starts, attaches, refusals, waits and calls, with times and no source", async (world) => {
@@ -18,7 +19,7 @@ test("the log has starts, attaches, refusals, waits and calls, with times and no
   for (const entry of [
     /not attached: no socket/,
     /starting .*codegraph\n.*started in \d+ ms/,
-    /attached to the daemon \(pid \d+, 1\.6\.1\)/,
+    new RegExp(`attached to the daemon \\(pid \\d+, ${CODEGRAPH.version}\\)`),
     /Waiting for the index/,
     /call 2 of codegraph_explore: answered after \d+ ms/,
   ]) {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { explore } from "./support/model.mjs";
+import { CODEGRAPH } from "./support/programs.mjs";
 import { test } from "./support/world.mjs";
 
 const POINTER = /^\[lines 1-\d+ of src\/alpha\.ts: unchanged, as shown earlier\]$/m;
@@ -49,7 +50,7 @@ test("another project's lines are no repeat, and omitRepeats: false sends everyt
   }
 });
 
-for (const version of ["0.9.9", "1.6.1"]) {
+for (const version of ["0.9.9", CODEGRAPH.version]) {
   test(`source from explore and from node is recognised (${version})`, { version }, async (world) => {
     world.settings({ tools: ["node"] });
     const pi = await world.pi(await world.project("alpha"));

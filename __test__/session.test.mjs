@@ -4,13 +4,14 @@ import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { EVERYWHERE } from "./support/commands.mjs";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { BUILT, codegraphScript, FIXTURES, PI, ROOT } from "./support/programs.mjs";
+import { BUILT, CODEGRAPH, codegraphScript, FIXTURES, PI, ROOT } from "./support/programs.mjs";
 import { countStarts } from "./support/servers.mjs";
 import { test } from "./support/world.mjs";
 
-for (const version of ["1.6.1", "0.9.9"]) {
+for (const version of [CODEGRAPH.version, "0.9.9"]) {
   test(`the tool is there on turn one, and nothing runs before its first call (${version})`, {
     version,
   }, async (world) => {
@@ -37,7 +38,7 @@ test("the prompt and the declaration keep their bytes after the server has liste
   for (const { system, declared } of later) assert.deepEqual([system, declared], [first.system, first.declared]);
 });
 
-test("answers follow the session from project to project, and to a folder with no index", async (world) => {
+test("answers follow the session from project to project, and to a folder with no index", EVERYWHERE, async (world) => {
   const pi = await world.pi(await world.project("alpha"));
   assert.match((await pi.ask("Cart total")).text, /hello from alpha/);
 
@@ -77,19 +78,19 @@ test("twenty parallel first calls start one server, in the project's root", asyn
   assert.deepEqual(starts(), [root]);
 });
 
-test("Esc ends a call that gets no answer, and the next call gets its own", async (world) => {
+test("Esc ends a call that gets no answer, and the next call gets its own", EVERYWHERE, async (world) => {
   const pi = await world.pi(await world.project("alpha"));
   await pi.ask("alphaCart");
   await world.attached();
   const [daemon] = world.daemons();
-  process.kill(daemon.pid, "SIGSTOP");
+  world.family.suspend(daemon.pid);
   const from = pi.events.length;
   const run = pi.ask("alphaCart");
   await pi.event(({ type }) => type === "tool_execution_start", from);
   await pi.send("abort");
   assert.equal((await run).isError, true);
 
-  process.kill(daemon.pid, "SIGCONT");
+  world.family.resume(daemon.pid);
   assert.match((await pi.ask("round")).text, /Math\.round/);
 });
 

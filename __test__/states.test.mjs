@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { afterMounting, CONTAINERS, LINUX, NODE } from "./support/commands.mjs";
+import { afterMounting, CONTAINERS, EVERYWHERE, LINUX, NODE } from "./support/commands.mjs";
 import { assertFresh, code, warmPi } from "./support/edits.mjs";
 import { explore, write } from "./support/model.mjs";
 import { firstLine } from "./support/pi.mjs";
-import { BUILT, PI, TETHER } from "./support/programs.mjs";
+import { BUILT, CODEGRAPH, PI, TETHER } from "./support/programs.mjs";
 import { countStarts } from "./support/servers.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
@@ -70,22 +70,26 @@ for (const [damage, spoil] of Object.entries({
   });
 }
 
-test("B2: damage that only a question meets costs that call, and is the state from then on", async (world) => {
-  const root = await world.project("alpha");
-  const pages =
-    "for (const { rootpage } of db.prepare(`SELECT rootpage FROM sqlite_master WHERE tbl_name = 'edges'`).all())";
-  const listing = world.sql(root, "", `${pages} console.log(String(rootpage))`);
-  await listing.ended();
-  const bytes = fs.readFileSync(databaseOf(root));
-  for (const page of listing.stdout.match(/\d+/g)) bytes.fill(0x5a, (page - 1) * 4096, page * 4096);
-  fs.writeFileSync(databaseOf(root), bytes);
-  const pi = await world.pi(root);
-  const { isError, text } = await pi.ask("alphaCart total");
-  assert.ok(isError && text.includes("is damaged"), text);
-  await assertNotReady(pi, "index damaged", "is damaged");
-  await pi.confirm("init", true, /^Indexed/);
-  await assertReady(pi);
-});
+test(
+  "B2: damage that only a question meets costs that call, and is the state from then on",
+  EVERYWHERE,
+  async (world) => {
+    const root = await world.project("alpha");
+    const pages =
+      "for (const { rootpage } of db.prepare(`SELECT rootpage FROM sqlite_master WHERE tbl_name = 'edges'`).all())";
+    const listing = world.sql(root, "", `${pages} console.log(String(rootpage))`);
+    await listing.ended();
+    const bytes = fs.readFileSync(databaseOf(root));
+    for (const page of listing.stdout.match(/\d+/g)) bytes.fill(0x5a, (page - 1) * 4096, page * 4096);
+    fs.writeFileSync(databaseOf(root), bytes);
+    const pi = await world.pi(root);
+    const { isError, text } = await pi.ask("alphaCart total");
+    assert.ok(isError && text.includes("is damaged"), text);
+    await assertNotReady(pi, "index damaged", "is damaged");
+    await pi.confirm("init", true, /^Indexed/);
+    await assertReady(pi);
+  },
+);
 
 test("B3: a database with no tables is no index", async (world) => {
   const root = await world.project("outer/alpha");
@@ -166,7 +170,7 @@ test("B7: on a Windows drive under WSL the index is .codegraph-wsl, and we sync 
 test("B8: an index from a much older codegraph gives one notice", async (world) => {
   world.version = "0.9.9";
   const root = await world.project("alpha");
-  world.version = "1.6.1";
+  world.version = CODEGRAPH.version;
   const { pi } = await warmPi(world, { root });
   await pi.send("new_session");
   await assertReady(pi);

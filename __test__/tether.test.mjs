@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { AS_PID_1, CONTAINERS, LINUX, NODE, SERVER, UNIX, under } from "./support/commands.mjs";
+import { AS_PID_1, CONTAINERS, EVERYWHERE, LINUX, NODE, SERVER, UNIX, under } from "./support/commands.mjs";
 import { until } from "./support/processes.mjs";
 import { BUILT, ROOT, TETHER } from "./support/programs.mjs";
 import { describe, test } from "./support/world.mjs";
@@ -298,7 +298,7 @@ describe("the server's surroundings", UNIX, () => {
 });
 
 describe("exit codes", () => {
-  test("the server's own is passed on, silently", async (world) => {
+  test("the server's own is passed on, silently", EVERYWHERE, async (world) => {
     const run = await world.run([TETHER, "--", NODE, "-e", "process.exit(7)"]);
     assert.deepEqual(run, { code: 7, stdout: "", stderr: "" });
   });
@@ -309,7 +309,7 @@ describe("exit codes", () => {
     }
   });
 
-  test("no such command gives 127, and one line with no control sequence", async (world) => {
+  test("no such command gives 127, and one line with no control sequence", EVERYWHERE, async (world) => {
     const { code, stderr } = await world.run([TETHER, "--", "no\x1b[2J\nsuch"]);
     assert.equal(code, 127);
     assert.match(stderr, /^mcp-tether: no\\u\{1b\}\[2J\\nsuch: command not found\. .*\n$/);
@@ -399,11 +399,11 @@ describe("the package's launcher", UNIX, () => {
     assert.match(stderr, /^mcp-tether: SunOS sparc is not supported/);
   });
 
-  test("takes the musl build only where there is no glibc", LINUX, async (world) => {
+  test("says so if the binary's loader is missing, as on Alpine", LINUX, async (world) => {
     const { link, binary } = install(world);
-    mkdirSync(`${dirname(binary)}-musl`);
-    writeFileSync(`${dirname(binary)}-musl/mcp-tether`, "#!/bin/sh\necho musl\n");
-    assert.match((await world.run([link, "-V"], pretend(world, "getconf", "echo glibc"))).stdout, /^mcp-tether/);
-    assert.equal((await world.run([link, "-V"], pretend(world, "getconf", "exit 1"))).stdout, "musl\n");
+    writeFileSync(binary, readFileSync(binary, "latin1").replace("/ld-linux", "/no-linux"), "latin1");
+    const { code, stderr } = await world.run([link, "--", "true"]);
+    assert.equal(code, 125);
+    assert.match(stderr, /^mcp-tether: its binary .* does not run on this system\. On Linux it needs glibc\..*\n$/);
   });
 });

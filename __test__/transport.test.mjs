@@ -5,11 +5,11 @@ import { once } from "node:events";
 import { renameSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { LINUX, UNIX } from "./support/commands.mjs";
+import { EVERYWHERE, LINUX, UNIX } from "./support/commands.mjs";
 import { assertFresh, code } from "./support/edits.mjs";
 import { explore, write } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { codegraphScript, FIXTURES } from "./support/programs.mjs";
+import { CODEGRAPH, codegraphScript, FIXTURES } from "./support/programs.mjs";
 import { countStarts, installWrapper } from "./support/servers.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
@@ -39,7 +39,7 @@ async function listen(t, path, hello) {
   return heard;
 }
 
-for (const version of ["0.9.9", "1.1.0", "1.4.1", "1.6.0", "1.6.1"]) {
+for (const version of ["0.9.9", "1.1.0", "1.4.1", "1.6.0", CODEGRAPH.version]) {
   test(`codegraph ${version} is attached to, and answers the same on both transports`, { version }, async (world) => {
     const starts = countStarts(world);
     const root = await world.project("alpha");
@@ -114,10 +114,10 @@ test("sessions in one process share a client, and one's shutdown leaves the othe
   await world.family.gone(({ pid }) => pid !== host.pid);
 });
 
-test("a daemon that is killed during a call is replaced, and the call is answered", async (world) => {
+test("a daemon that is killed during a call is replaced, and the call is answered", EVERYWHERE, async (world) => {
   const pi = await attachedPi(world);
   const [daemon] = world.daemons();
-  process.kill(daemon.pid, "SIGSTOP");
+  world.family.suspend(daemon.pid);
   const from = pi.events.length;
   const call = answers(pi);
   await pi.event(({ type }) => type === "tool_execution_start", from);
@@ -131,12 +131,12 @@ test("a daemon that is suspended costs one call, and is attached to again when i
   world.env.CODEGRAPH_DAEMON_IDLE_TIMEOUT_MS = "60000";
   const pi = await attachedPi(world);
   const [daemon] = world.daemons();
-  process.kill(daemon.pid, "SIGSTOP");
+  world.family.suspend(daemon.pid);
   assert.match((await pi.ask("alphaCart")).text, /did not answer within 12 s/);
   assertFresh(await pi.prompt(write("src/a.ts", code("newOne")), explore("newOne")), "newOne");
   assert.match(await pi.command("doctor"), new RegExp(`✗ Locks .*kill -CONT ${daemon.pid}`));
 
-  process.kill(daemon.pid, "SIGCONT");
+  world.family.resume(daemon.pid);
   await answers(pi);
   await world.attached();
 });
@@ -173,7 +173,9 @@ test("a pid file that names a decoy socket, or a bystander, causes no connection
   const records = { cloned: { pid: spawnSync("true").pid, startedAt: 1 }, live: { pid: bystander.pid } };
   for (const [name, record] of Object.entries(records)) {
     const root = await world.project(name, sourceOf("alpha"));
-    world.write(root, { ".codegraph/daemon.pid": JSON.stringify({ ...record, version: "1.6.1", socketPath }) });
+    world.write(root, {
+      ".codegraph/daemon.pid": JSON.stringify({ ...record, version: CODEGRAPH.version, socketPath }),
+    });
     await attachedPi(world, root);
   }
   assert.equal(decoy.connections, 0);
@@ -237,7 +239,7 @@ for (const [how, upgrade] of Object.entries({
       await answers(pi);
       const status = await pi.command("status");
       assert.doesNotMatch(status, /1\.6\.0/);
-      return /attached to the shared daemon \(pid \d+, 1\.6\.1\)/.test(status);
+      return status.match(/attached to the shared daemon \(pid \d+, (.*)\)/)?.[1] === CODEGRAPH.version;
     });
   });
 }
@@ -271,7 +273,7 @@ test("D4: a pi that was suspended past the deadline gets the reply that waited",
   world.settings({ callTimeoutSeconds: 8 });
   const pi = await attachedPi(world);
   const [daemon] = world.daemons();
-  process.kill(daemon.pid, "SIGSTOP");
+  world.family.suspend(daemon.pid);
   const call = answers(pi);
   await pi.event(({ type }) => type === "tool_execution_start", pi.events.length);
   const asked = Date.now();
@@ -280,6 +282,6 @@ test("D4: a pi that was suspended past the deadline gets the reply that waited",
   await until("the deadline has passed", () => Date.now() > asked + 10_000);
   process.kill(pi.pid, "SIGCONT");
   await pi.send("get_state");
-  process.kill(daemon.pid, "SIGCONT");
+  world.family.resume(daemon.pid);
   await call;
 });

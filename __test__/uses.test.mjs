@@ -2,35 +2,40 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { EVERYWHERE } from "./support/commands.mjs";
 import { bash, explore } from "./support/model.mjs";
 import { lines, ROUTER, WEB_APP } from "./support/samples.mjs";
 import { test } from "./support/world.mjs";
 
 const uses = (symbol, more) => ({ name: "codegraph_uses", args: { symbol, ...more } });
 
-test("it gives each use with its line, text and function, keeps namesakes apart, and starts nothing", async (world) => {
-  const pi = await world.pi(await world.project("app", ROUTER));
-  const { text, guidance, details } = await pi.prompt(uses("compose"));
-  const [steps, mail, tests] = text.split("\n\n");
-  assert.match(
-    steps,
-    /^compose is defined at src\/compose\.ts:1: export const compose = .*\n15 uses:\nsrc\/base\.ts\n/,
-  );
-  assert.match(steps, /\n {2}4 in Base\.route: return compose\(steps, console\.error\);\n {2}8 in Base\.dispatch: /);
-  assert.match(steps, /src\/combine\.ts\n.*\n {2}2 in every: .*chain\(\[\]\)/);
-  assert.match(steps, /3 in later: return compose/);
-  assert.match(mail, /^compose is defined at src\/mail\.ts:1.*\n3 uses:\nsrc\/mail\.ts\n {2}4 in draft: /);
-  assert.equal(tests, "Likely tests: src/compose.test.ts, src/mail.test.ts");
-  assert.match(details.summary, /18 uses in 7 files$/);
-  assert.match(guidance, /Before you rename .* call codegraph_uses/);
-  assert.deepEqual(world.others(), []);
+test(
+  "it gives each use with its line, text and function, keeps namesakes apart, and starts nothing",
+  EVERYWHERE,
+  async (world) => {
+    const pi = await world.pi(await world.project("app", ROUTER));
+    const { text, guidance, details } = await pi.prompt(uses("compose"));
+    const [steps, mail, tests] = text.split("\n\n");
+    assert.match(
+      steps,
+      /^compose is defined at src\/compose\.ts:1: export const compose = .*\n15 uses:\nsrc\/base\.ts\n/,
+    );
+    assert.match(steps, /\n {2}4 in Base\.route: return compose\(steps, console\.error\);\n {2}8 in Base\.dispatch: /);
+    assert.match(steps, /src\/combine\.ts\n.*\n {2}2 in every: .*chain\(\[\]\)/);
+    assert.match(steps, /3 in later: return compose/);
+    assert.match(mail, /^compose is defined at src\/mail\.ts:1.*\n3 uses:\nsrc\/mail\.ts\n {2}4 in draft: /);
+    assert.equal(tests, "Likely tests: src/compose.test.ts, src/mail.test.ts");
+    assert.match(details.summary, /18 uses in 7 files$/);
+    assert.match(guidance, /Before you rename .* call codegraph_uses/);
+    assert.deepEqual(world.others(), []);
 
-  assert.doesNotMatch((await pi.prompt(uses("compose", { path: "./src/mail.ts" }))).text, /base\.ts|compose\.test/);
-  assert.match(
-    (await pi.prompt(uses("compose", { path: "src/base.ts" }))).text,
-    /^\[src\/base\.ts does not define compose/,
-  );
-});
+    assert.doesNotMatch((await pi.prompt(uses("compose", { path: "./src/mail.ts" }))).text, /base\.ts|compose\.test/);
+    assert.match(
+      (await pi.prompt(uses("compose", { path: "src/base.ts" }))).text,
+      /^\[src\/base\.ts does not define compose/,
+    );
+  },
+);
 
 test("overrides are named, and a call on an unknown object is marked as a match by name", async (world) => {
   const pi = await world.pi(await world.project("app", WEB_APP));

@@ -43,11 +43,7 @@ try {
   say("Quitting pi…");
   await pi.quit();
   await world.family.gone();
-  say(
-    process.platform === "win32"
-      ? "Processes cannot be counted on Windows."
-      : `Processes left: ${world.family.list().length}.`,
-  );
+  say(`Processes left: ${world.family.list().length}.`);
 } catch (error) {
   say(`The demo failed: ${error.message}`);
   process.exitCode = 1;

@@ -14,13 +14,28 @@ function run(command, ...words) {
   if (status !== 0) process.exit(status ?? 1);
 }
 const node = (...words) => run(process.execPath, ...words);
+const npm = (...words) => node(process.env.npm_execpath, ...words);
 const modified = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
   // Of the two pinned pis, one always warns that it wants another Node.
-  node(process.env.npm_execpath, "ci", "--include=dev", "--ignore-scripts", "--loglevel=error");
+  npm("ci", "--include=dev", "--ignore-scripts", "--loglevel=error");
 }
-if (task !== "lint") node("scripts/build.mjs");
+if (task !== "lint" && task !== "windows") node("scripts/build.mjs");
+if (task !== "lint" && process.platform === "win32") run("cargo", "build", "--locked", "--package", "test-processes");
+
+/** The test files that lean on pi's API, or on codegraph's socket, schema and prose. */
+const UPSTREAM = "answers command edits mentions neighbours notes repeats session stale states transport uses";
+
+/** Node's arguments to run the test files that have one of `parts` in their name, or all. */
+function testing(parts) {
+  const files = readdirSync(join(root, "__test__")).filter((name) => name.endsWith(".test.mjs"));
+  const chosen = files.filter((name) => parts.length === 0 || parts.some((part) => name.includes(part)));
+  if (chosen.length === 0) throw new Error(`No test file's name contains ${parts.join(" or ")}.`);
+  // A test spends about half of its time waiting for a process, so one file more than there are cores.
+  const concurrency = `--test-concurrency=${Math.min(availableParallelism() + 1, 6)}`;
+  return ["--test", concurrency, "--test-reporter=spec", ...chosen.map((name) => `__test__/${name}`)];
+}
 
 const tasks = {
   demo: () => node("scripts/demo.mjs", ...args),
@@ -28,13 +43,18 @@ const tasks = {
   soak: () =>
     node("--test", "--test-reporter=spec", ...args.map((part) => `--test-name-pattern=${part}`), "__test__/soak.mjs"),
   test() {
-    const files = readdirSync(join(root, "__test__")).filter((name) => name.endsWith(".test.mjs"));
-    const chosen = files.filter((name) => args.length === 0 || args.some((part) => name.includes(part)));
-    if (chosen.length === 0) throw new Error(`No test file's name contains ${args.join(" or ")}.`);
     if (args.length === 0) run("cargo", "test", "--locked");
-    // A test spends about half of its time waiting for a process, so one file more than there are cores.
-    const concurrency = `--test-concurrency=${Math.min(availableParallelism() + 1, 6)}`;
-    node("--test", concurrency, "--test-reporter=spec", ...chosen.map((name) => join("__test__", name)));
+    node(...testing(args));
+  },
+  windows: () => node("scripts/wine/main.mjs", ...testing(args)),
+  latest() {
+    const folder = join(root, "target/latest");
+    const packages = ["@earendil-works/pi-coding-agent@latest", "@colbymchenry/codegraph@latest"];
+    // Strict, because on an older Node the tests would quietly use an older pi.
+    npm("install", "--prefix", folder, "--engine-strict", "--ignore-scripts", "--loglevel=error", ...packages);
+    npm("list", "--prefix", folder);
+    process.env.PI_CODEGRAPH_TEST_LATEST = folder;
+    node(...testing(args.length > 0 ? args : UPSTREAM.split(" ")));
   },
   lint() {
     run("cargo", "fmt", "--all", "--check");

@@ -38,6 +38,7 @@ jobs:
           - { platform: darwin-arm64, runner: macos-15, node: 24 }
           - { platform: darwin-x64, runner: macos-15-intel, node: 24 }
           - { platform: win32-x64, runner: windows-2025, node: 24 }
+          - { platform: win32-arm64, runner: windows-11-arm, node: 24 }
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
@@ -55,15 +56,14 @@ jobs:
         run: brew install tmux
       - run: npm ci --ignore-scripts
       - run: cargo test --locked
+      - if: runner.os == 'Windows'
+        run: cargo build --locked --package test-processes
       - run: node scripts/release.mjs build ${{ matrix.platform }}
       # `npm test` would replace these files with a plain build.
       - name: Test the files that will be published
         run: |
           cp -R target/dist/npm/. npm/
-          tests=(__test__/*.test.mjs)
-          # The other tests must list their processes, which the harness cannot do on Windows.
-          if [ "$RUNNER_OS" = Windows ]; then tests=(__test__/install.test.mjs); fi
-          node --test --test-concurrency=2 --test-reporter=spec "${tests[@]}"
+          node --test --test-concurrency=2 --test-reporter=spec __test__/*.test.mjs
       - if: matrix.node == 24
         uses: actions/upload-artifact@v4
         with:

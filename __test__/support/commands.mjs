@@ -4,13 +4,16 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { until } from "./processes.mjs";
-import { FIXTURES } from "./programs.mjs";
+import { FIXTURES, IS_WINDOWS } from "./programs.mjs";
 
 export const NODE = process.execPath;
 export const SERVER = join(FIXTURES, "server.mjs");
 export const PARENT = join(FIXTURES, "parent.mjs");
 
-export const UNIX = { appliesIf: process.platform !== "win32" };
+export const UNIX = { appliesIf: !IS_WINDOWS };
+export const WINDOWS = { appliesIf: IS_WINDOWS, onWindows: true };
+/** Other tests need `sh`, signals or tmux, or would show nothing new on Windows. */
+export const EVERYWHERE = { onWindows: true };
 export const LINUX = { appliesIf: process.platform === "linux" };
 
 /** Makes the command that follows PID 1 of a pid namespace, as in a container. */

@@ -2,7 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { IS_WINDOWS, ROOT } from "./programs.mjs";
 
 const MARK = "PI_CODEGRAPH_TEST_MARK";
 
@@ -15,7 +17,8 @@ export async function until(what, probe, timeoutMs = 30_000) {
     if (Date.now() > deadline) {
       throw new Error(`not within ${timeoutMs} ms: ${typeof what === "function" ? what() : what}`);
     }
-    await pause(15);
+    // On Windows, each list of processes costs a process.
+    await pause(IS_WINDOWS ? 250 : 15);
   }
 }
 
@@ -44,14 +47,26 @@ function fromPs(entry) {
   return ps().filter(({ pid }) => marked.has(pid));
 }
 
+const onWindows = (...args) => execFileSync(join(ROOT, "target/debug/test-processes.exe"), args, { encoding: "utf8" });
+
 /** Every process started with `family.env`, and their descendants. */
 export class Family {
   env = { [MARK]: randomUUID() };
+  #entry = `${MARK}=${this.env[MARK]}`;
 
   list() {
-    if (process.platform === "win32") return []; // Another process's environment cannot be read there.
-    const entry = `${MARK}=${this.env[MARK]}`;
-    return process.platform === "linux" ? fromProc(entry) : fromPs(entry);
+    if (IS_WINDOWS) return JSON.parse(onWindows(this.#entry));
+    return process.platform === "linux" ? fromProc(this.#entry) : fromPs(this.#entry);
+  }
+
+  suspend(pid) {
+    if (IS_WINDOWS) onWindows(this.#entry, "suspend", String(pid));
+    else process.kill(pid, "SIGSTOP");
+  }
+
+  resume(pid) {
+    if (IS_WINDOWS) onWindows(this.#entry, "resume", String(pid));
+    else process.kill(pid, "SIGCONT");
   }
 
   matching(pattern) {

@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = join(fileURLToPath(import.meta.url), "../../..");
+export const IS_WINDOWS = process.platform === "win32";
+export const IS_WINE = Boolean(process.env.PI_CODEGRAPH_TEST_WINE);
 export const FIXTURES = join(ROOT, "__test__/fixtures");
 export const BUILT = join(ROOT, "npm", `${process.platform}-${process.arch}`);
-export const TETHER = join(BUILT, process.platform === "win32" ? "mcp-tether.exe" : "mcp-tether");
+export const TETHER = join(BUILT, IS_WINDOWS ? "mcp-tether.exe" : "mcp-tether");
 
 export const QUIET = {
   DO_NOT_TRACK: "1",
@@ -18,8 +20,11 @@ export const QUIET = {
   PI_SKIP_VERSION_CHECK: "1",
 };
 
-function installed(name, bin) {
-  const folder = join(ROOT, "node_modules", name);
+/** `npm run test:latest` keeps the newest pi and codegraph there. */
+const CURRENT = process.env.PI_CODEGRAPH_TEST_LATEST ?? ROOT;
+
+function installed(name, bin, under = ROOT) {
+  const folder = join(under, "node_modules", name);
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   return { folder, version: manifest.version, script: join(folder, manifest.bin[bin]) };
 }
@@ -28,18 +33,22 @@ const [major, minor] = process.versions.node.split(".").map(Number);
 const runsCurrentPi = major > 22 || (major === 22 && minor >= 19);
 
 /** The newest pi that this Node can run. */
-export const PI = installed(runsCurrentPi ? "@earendil-works/pi-coding-agent" : "pi-node20", "pi");
+export const PI = runsCurrentPi
+  ? installed("@earendil-works/pi-coding-agent", "pi", CURRENT)
+  : installed("pi-node20", "pi");
 
 /** It has prompt sections, but no hook that runs after every extension's `context`. */
 export const PI_0_86 = installed("pi-0.86", "pi");
 
+export const CODEGRAPH = installed("@colbymchenry/codegraph", "codegraph", CURRENT);
+
 /** The path of codegraph's npm launcher: the current version, or one of the pinned older ones. */
-export function codegraphScript(version = "1.6.1") {
-  return installed(version === "1.6.1" ? "@colbymchenry/codegraph" : `codegraph-${version}`, "codegraph").script;
+export function codegraphScript(version = CODEGRAPH.version) {
+  return (version === CODEGRAPH.version ? CODEGRAPH : installed(`codegraph-${version}`, "codegraph")).script;
 }
 
 /** The Node that codegraph brings along. */
 export const CODEGRAPH_NODE = join(
-  ROOT,
-  `node_modules/@colbymchenry/codegraph-${process.platform}-${process.arch}/node`,
+  CURRENT,
+  `node_modules/@colbymchenry/codegraph-${process.platform}-${process.arch}/node${IS_WINDOWS ? ".exe" : ""}`,
 );

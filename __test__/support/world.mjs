@@ -12,12 +12,17 @@ import { NODE, PARENT, startCommand } from "./commands.mjs";
 import { Model } from "./model.mjs";
 import { Pi } from "./pi.mjs";
 import { Family, until } from "./processes.mjs";
-import { CODEGRAPH_NODE, codegraphScript, PI, QUIET, ROOT } from "./programs.mjs";
+import { CODEGRAPH, CODEGRAPH_NODE, codegraphScript, IS_WINDOWS, IS_WINE, PI, QUIET, ROOT } from "./programs.mjs";
 
 const INDEX_CACHE = join(ROOT, "node_modules/.cache/test-indexes");
 /** Shared by all worlds, or each pi would compile our TypeScript again. */
 const CODE_CACHE = join(ROOT, "node_modules/.cache/test-code");
-export const IS_WINDOWS = process.platform === "win32";
+
+/** Node's folder, and git's if there is one. */
+function windowsFolders() {
+  const hasGit = (folder) => fs.existsSync(join(folder, "git.exe"));
+  return [dirname(process.execPath), ...process.env.PATH.split(delimiter).filter(hasGit)];
+}
 
 /** A small project whose one class is named after it. */
 export const sourceOf = (name) => ({
@@ -47,12 +52,20 @@ export class World {
   #models = [];
 
   /** `version` is codegraph's, or null for a machine without it. */
-  constructor(version = "1.6.1") {
+  constructor(version = CODEGRAPH.version) {
     this.version = version;
-    const system = IS_WINDOWS ? [dirname(process.execPath)] : ["/usr/bin", "/bin"];
-    const { SystemRoot, ProgramFiles } = process.env;
+    const system = IS_WINDOWS ? windowsFolders() : ["/usr/bin", "/bin"];
+    const { SystemRoot, ProgramFiles, PATHEXT, ComSpec, NODE_OPTIONS } = process.env;
     this.env = {
-      ...(IS_WINDOWS && { SystemRoot, ProgramFiles, USERPROFILE: this.home, TEMP: this.mkdir("tmp") }),
+      ...(IS_WINDOWS && {
+        SystemRoot,
+        ProgramFiles,
+        PATHEXT,
+        ComSpec,
+        USERPROFILE: this.home,
+        TEMP: this.mkdir("tmp"),
+      }),
+      ...(IS_WINE && { NODE_OPTIONS }),
       ...QUIET,
       ...this.family.env,
       HOME: this.home,
@@ -62,7 +75,8 @@ export class World {
     };
     if (!IS_WINDOWS) fs.symlinkSync(process.execPath, join(this.bin, "node"));
     fs.mkdirSync(CODE_CACHE, { recursive: true });
-    fs.symlinkSync(CODE_CACHE, join(this.env.TMPDIR, "jiti"), "junction");
+    // Wine cannot make a junction.
+    if (!IS_WINE) fs.symlinkSync(CODE_CACHE, join(this.env.TMPDIR, "jiti"), "junction");
     this.write(this.home, { ".gitconfig": "[user]\nname = test\nemail = test@localhost\n" });
     if (version) this.install(codegraphScript(version));
   }
@@ -123,7 +137,9 @@ export class World {
   /** A project indexed by the real codegraph. The same files are indexed only once. */
   async project(name, files = sourceOf(name.split("/").at(-1))) {
     const root = this.write(this.mkdir(name), files);
-    const key = createHash("sha256").update(JSON.stringify([this.version ?? "1.6.1", files]));
+    const key = createHash("sha256").update(
+      JSON.stringify([process.platform, this.version ?? CODEGRAPH.version, files]),
+    );
     const cached = join(INDEX_CACHE, key.digest("hex").slice(0, 20));
     if (fs.existsSync(cached)) {
       fs.cpSync(cached, join(root, ".codegraph"), { recursive: true });
@@ -202,7 +218,9 @@ export class World {
   }
 
   tethers() {
-    return this.family.matching(/mcp-tether --parent/).filter(({ ppid }) => this.pis.some((pi) => pi.pid === ppid));
+    return this.family
+      .matching(/mcp-tether(\.exe)? --parent/)
+      .filter(({ ppid }) => this.pis.some((pi) => pi.pid === ppid));
   }
 
   /** Everything but the pis, the daemons and the daemons' own watchdogs. */
@@ -236,11 +254,11 @@ export function describe(name, ...rest) {
 
 /**
  * A test with a world of its own. In each, pi's output must stay its own and no handler may throw.
- * `appliesIf` is false where the platform or this pi has no such feature. `lacks` names a missing tool.
+ * On Windows it runs only with `onWindows`. `appliesIf` is false where the platform or this pi has no such feature. `lacks` names a missing tool.
  */
 export function test(name, ...rest) {
-  const [body, { version, appliesIf = true, lacks } = {}] = rest.reverse();
-  if (!appliesIf) return;
+  const [body, { version, appliesIf = true, lacks, onWindows } = {}] = rest.reverse();
+  if (!appliesIf || (IS_WINDOWS && !onWindows)) return;
   nodeTest(name, async (t) => {
     const missing = lacks?.();
     if (missing && process.env.CI) assert.fail(`This test needs ${missing}, and CI skips nothing.`);

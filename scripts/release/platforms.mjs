@@ -12,6 +12,7 @@ export const PLATFORMS = {
   "darwin-arm64": { ...darwin, target: "aarch64-apple-darwin" },
   "darwin-x64": { ...darwin, target: "x86_64-apple-darwin" },
   "win32-x64": { ...win32, target: "x86_64-pc-windows-msvc" },
+  "win32-arm64": { ...win32, target: "aarch64-pc-windows-msvc" },
 };
 
 /** Windows needs Microsoft's libraries, so it links only on Windows. */

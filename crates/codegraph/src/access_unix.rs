@@ -12,6 +12,13 @@ use nix::unistd::{AccessFlags, access, geteuid};
 /// A server needs about this much for its locks and for SQLite's shared memory.
 const ROOM_BYTES: u128 = 64 * 1024;
 
+/// A file's birth time. Its inode's number is given to the next new file.
+pub type Identity = SystemTime;
+
+pub fn identity(file: &Path) -> Option<Identity> {
+    file.metadata().ok()?.created().ok()
+}
+
 /// Unlike the modification time, no program can set this back.
 pub fn change_time(file: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)

@@ -1,8 +1,19 @@
 //! What only this platform can tell of a file.
 
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
+use std::os::windows::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::SystemTime;
+
+/// A file's volume and number. Its birth time would not do: NTFS hands that of a deleted file on to a new
+/// one of the same name, and Wine gives the time of the last write.
+pub type Identity = (u64, u64);
+
+pub fn identity(file: &Path) -> Option<Identity> {
+    // With no right to read or write, the handle is in nobody's way.
+    let file = winapi_util::file::information(File::options().access_mode(0).open(file).ok()?).ok()?;
+    Some((file.volume_serial_number(), file.file_index()))
+}
 
 /// The standard library gives no time of change on Windows.
 pub fn change_time(file: &Metadata) -> SystemTime {

@@ -49,8 +49,7 @@ async fn run(
     };
     let Some(succeeded) = cancelled.run_until_cancelled(finish).await else {
         // The caller may be about to remove what it was writing.
-        process.stop();
-        process.exited.cancelled().await;
+        process.stop_and_wait().await;
         return Err(Error::Cancelled);
     };
     let output = Vec::from(kept).join("\n");

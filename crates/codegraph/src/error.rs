@@ -10,11 +10,6 @@ pub enum Error {
     NotInstalled,
     #[error("Cannot find the executable `{0}`. Correct \"command\" in codegraph.json, then /reload.")]
     NoSuchCommand(String),
-    #[error(
-        "Cannot tell which program {0} runs. Set \"command\" and \"args\" in codegraph.json to that \
-         program itself, then /reload."
-    )]
-    OpaqueShim(String),
     #[error("Cannot run the sidecar {path}: {reason}. Make it executable, or reinstall pi-codegraph-native.")]
     Sidecar { path: String, reason: String },
     #[error("codegraph did not start: {reason}. Run /codegraph doctor in pi.{}", quoted(stderr))]

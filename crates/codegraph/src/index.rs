@@ -99,8 +99,8 @@ impl Index {
     }
 
     /// Differs once the index has been deleted and built again.
-    pub fn birth(&self) -> Option<SystemTime> {
-        fs::metadata(self.folder.join(DATABASE)).and_then(|file| file.created()).ok()
+    pub fn identity(&self) -> Option<access::Identity> {
+        access::identity(&self.folder.join(DATABASE))
     }
 
     pub fn stamp(&self) -> Stamp {
@@ -175,10 +175,12 @@ fn look_up(pid: u32) -> Option<Option<Holder>> {
     let details = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, details);
     let process = system.process(pid)?;
-    // A process loses its command line as it dies, but a kernel thread never had one.
+    // A process loses its command line as it dies, but a kernel thread never had one. Windows lists no dying
+    // process, and hides the command line of an elevated one.
     if process.cmd().is_empty() {
         let name = process.name().to_string_lossy();
-        return Some(PROCESS_NAMES.iter().any(|known| name.contains(known)).then_some(Holder::Dying));
+        let holder = if cfg!(windows) { Holder::Running(pid.as_u32()) } else { Holder::Dying };
+        return Some(PROCESS_NAMES.iter().any(|known| name.contains(known)).then_some(holder));
     }
     let is_codegraph = process.cmd().iter().any(|word| word.to_string_lossy().contains("codegraph"));
     let holder =

@@ -7,6 +7,13 @@ use std::fmt;
 pub struct Version(pub String);
 
 impl Version {
+    pub const NEWEST_TESTED: &str = "1.6.1";
+
+    pub fn is_newer_than_tested(&self) -> bool {
+        let [own, tested] = [&self.0, Self::NEWEST_TESTED].map(|text| semver::Version::parse(text).ok());
+        own > tested
+    }
+
     /// Whether it is the oldest version that we test, or later.
     pub fn is_supported(&self) -> bool {
         self.is_at_least(0, 9, 9)

@@ -2,6 +2,8 @@
 
 #![expect(clippy::disallowed_methods, reason = "this program has standard streams of its own")]
 
+#[cfg(any(windows, test))]
+mod batch;
 mod cli;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]

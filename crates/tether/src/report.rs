@@ -37,6 +37,10 @@ impl Failure {
             ErrorKind::NotFound => {
                 (NOT_FOUND, format!("{program}: command not found. Install it, or give its full path."))
             }
+            ErrorKind::InvalidInput => (
+                CANNOT_RUN,
+                format!("cannot run {program}: {error}. Name the program that it starts instead."),
+            ),
             _ => (CANNOT_RUN, format!("cannot run {program}: {error}. Check that it is an executable file.")),
         };
         Self { code, message }

@@ -74,6 +74,13 @@ impl Child {
         let _ = platform::stop(&self.child);
     }
 
+    /// Stops it, and waits until nothing that it started can write any more.
+    pub async fn stop_and_wait(&self) {
+        self.stop();
+        self.exited.cancelled().await;
+        let _ = tokio::time::timeout(platform::CLEAN_UP, self.stderr_ended.cancelled()).await;
+    }
+
     pub async fn succeeded(&self) -> bool {
         self.exited.cancelled().await;
         self.child.try_wait().is_ok_and(|status| status.is_some_and(|status| status.success()))

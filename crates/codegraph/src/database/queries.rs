@@ -98,6 +98,13 @@ impl Database {
         Ok(self.0.query_row("SELECT count(*) FROM nodes", [], |row| row.get(0))?)
     }
 
+    /// The name of some symbol that has source to show.
+    pub fn sample_name(&self) -> ReadResult<Option<String>> {
+        let sql =
+            format!("SELECT name FROM nodes WHERE kind IN ('function', 'method', 'class') AND {IS_SYMBOL}");
+        Ok(self.0.query_row(&sql, [], |row| row.get(0)).optional()?)
+    }
+
     pub fn symbols_named(&self, name: &str) -> ReadResult<Vec<Symbol>> {
         let sql = format!(
             "SELECT name, file_path, start_line FROM nodes WHERE name = ? AND {IS_SYMBOL} LIMIT 1000"

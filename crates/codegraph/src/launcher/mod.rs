@@ -1,6 +1,5 @@
 //! How to run codegraph: which executable, with which arguments and environment.
 
-mod cmd_shim;
 mod listener;
 mod sidecar;
 
@@ -69,8 +68,8 @@ impl Launcher {
         let args = invocation.args;
         let (leading, serve) =
             args.split_at(args.iter().position(|arg| arg == "serve").unwrap_or(args.len()));
-        let mut command = cmd_shim::unwrap(&executable, environment)?;
-        command.extend(leading.iter().map(OsString::from));
+        let command =
+            [executable.clone().into()].into_iter().chain(leading.iter().map(OsString::from)).collect();
         // The list also restricts the shared daemon, so ours names every tool and the session picks from it.
         let every_tool = invocation.lists_every_tool.then(|| KNOWN_TOOLS.join(","));
         prepare_sidecar(tether)?;
@@ -105,7 +104,9 @@ impl Launcher {
     }
 
     fn is_package_runner(&self) -> bool {
-        self.executable.file_stem().is_some_and(|name| PACKAGE_RUNNERS.iter().any(|runner| name == *runner))
+        self.executable
+            .file_stem()
+            .is_some_and(|name| PACKAGE_RUNNERS.iter().any(|runner| name.eq_ignore_ascii_case(runner)))
     }
 
     /// With the executable's own folder last, where nvm keeps the `node` that it needs.
@@ -139,6 +140,10 @@ impl Launcher {
         command.env_clear().envs(self.environment.all()).env("PATH", self.search_path());
         command.envs(DEFAULTS.into_iter().filter(|(name, _)| self.environment.get(name).is_none()));
         command.env("NO_COLOR", "1").env_remove("FORCE_COLOR");
+        if cfg!(windows) {
+            // Otherwise a `git.exe` or `node.cmd` in the repository would come before the one on PATH.
+            command.env("NoDefaultCurrentDirectoryInExePath", "1");
+        }
         // It remembers per connection, and ours serves sessions that have not seen each other's answers.
         command.env(variables::EXPLORE_DEDUP, "0");
         command

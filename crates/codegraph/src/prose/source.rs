@@ -32,6 +32,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
+/// Whether it quotes code in which [`lines`] finds no source.
+pub fn is_unfamiliar(text: &str) -> bool {
+    text.contains("\n```") && lines(text).all(|line| line.source.is_none())
+}
+
 fn numbered(line: &str) -> Option<(u32, &str)> {
     let (digits, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
     Some((digits.parse().ok().filter(|_| !digits.starts_with('0'))?, rest.strip_prefix('\t')?))

@@ -1,13 +1,12 @@
 //! One open stream to a server.
 
-use std::time::SystemTime;
-
 use mcp::{Peer, ToolResult};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::daemon::Daemon;
 use super::spawned::Server;
+use crate::access::Identity;
 use crate::error::Result;
 use crate::index::Index;
 use crate::tools::PROJECT_PATH;
@@ -18,7 +17,7 @@ pub struct Link {
     peer: Peer,
     far_end: FarEnd,
     index: Index,
-    index_birth: Option<SystemTime>,
+    index_identity: Option<Identity>,
 }
 
 pub enum FarEnd {
@@ -52,7 +51,7 @@ pub enum Condition {
 
 impl Link {
     pub(super) fn new(peer: Peer, far_end: FarEnd, index: &Index) -> Self {
-        Self { peer, far_end, index: index.clone(), index_birth: index.birth() }
+        Self { peer, far_end, index: index.clone(), index_identity: index.identity() }
     }
 
     fn server(&self) -> Option<&Server> {
@@ -79,7 +78,7 @@ impl Link {
     }
 
     pub fn condition(&self) -> Condition {
-        if self.is_closed() || self.index_birth != self.index.birth() {
+        if self.is_closed() || self.index_identity != self.index.identity() {
             Condition::Spent
         } else if self.server().is_some_and(|server| server.is_worth_replacing(&self.index)) {
             Condition::Degraded

@@ -70,6 +70,11 @@ impl Target<'_> {
         }
     }
 
+    /// Tries once, and hangs up again.
+    pub async fn why_not_attachable(&self) -> Option<String> {
+        self.attach().await.err().map(|refusal| refusal.to_string())
+    }
+
     /// Also without attaching, it waits for a daemon that is on its way out.
     async fn attach_if(&self, may_attach: bool) -> Option<(mcp::Peer, daemon::Daemon)> {
         let give_up = Instant::now() + HANDOVER_WAIT;

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use codegraph::database::Database;
 use codegraph::tools::EXPLORE;
 use codegraph::{Deadline, Index, Lock, Version, cli};
 use serde_json::json;
 use text::{count, display_path};
 
+use super::features;
 use super::findings::{self, Finding, connection};
 use crate::connection::CodegraphRoute;
 use crate::notices::Notice;
@@ -27,10 +29,7 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
         ("Addon", Ok(format!("{} on {platform}", env!("CARGO_PKG_VERSION")))),
         ("Sidecar", sidecar.map_err(|error| error.to_string())),
         ("Settings", Settings::load(&session.host.agent_dir).1.map_or(Ok("no mistakes".into()), Err)),
-        (
-            "codegraph",
-            version.clone().map(|version| format!("{version}, at {}", executable.unwrap_or_default())),
-        ),
+        ("codegraph", version.clone().map(|version| describe(&version, &executable.unwrap_or_default()))),
     ];
     if scope.projects().next().is_none() {
         findings.push(("Index", Err("there is none here. Build one with /codegraph init.".into())));
@@ -44,7 +43,10 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
         }
         if let (Ok(route), true) = (setup.route(), scope.state_of(project).is_usable()) {
             findings.push(("Locks", locks(&project.index)));
-            findings.push(("Query", query(session, project, route).await));
+            let answer = query(session, project, route).await;
+            let way = connection(&project.connection.health(route));
+            findings.push(("Query", answer.clone().map(|_| format!("answered; {way}"))));
+            findings.push(("Features", features::check(project, route, &answer.unwrap_or_default()).await));
         }
     }
     if let Some(why) =
@@ -80,22 +82,31 @@ async fn installed_version(setup: &Setup) -> Result<Version, String> {
     Ok(version)
 }
 
+fn describe(version: &Version, executable: &str) -> String {
+    let doubt = version.is_newer_than_tested().then(|| {
+        format!("; newer than {}, the latest that this extension was tested with", Version::NEWEST_TESTED)
+    });
+    format!("{version}, at {executable}{}", doubt.unwrap_or_default())
+}
+
 fn locks(index: &Index) -> Finding {
     let all = [Lock::Daemon, Lock::Writer, Lock::Sync];
     let problems: Vec<_> = all.into_iter().filter_map(|lock| findings::lock_problem(index, lock)).collect();
     if problems.is_empty() { Ok("none is stale".into()) } else { Err(problems.join(" ")) }
 }
 
+/// Gives the answer.
 async fn query(session: &Session, project: &Arc<Project>, route: &CodegraphRoute) -> Finding {
     let _lease = session.leases.acquire(project).map_err(|error| error.to_string())?;
     let deadline = Deadline::after(session.setup().settings.call_timeout);
-    let reply = project.connection.request(route, EXPLORE, &json!({ "query": "main" }), &deadline).await;
+    let name = project.read(Database::sample_name).ok().flatten().unwrap_or("main".into());
+    let reply = project.connection.request(route, EXPLORE, &json!({ "query": name }), &deadline).await;
     let remedy = "Once that is mended, type /codegraph restart.";
     let result = reply.map_err(|error| format!("{error}\n{remedy}"))?;
     if result.is_error {
         return Err(format!("{}\n{remedy}", result.text));
     }
-    Ok(format!("answered; {}", connection(&project.connection.health(route))))
+    Ok(result.text)
 }
 
 fn leaked() -> Finding {

@@ -105,7 +105,7 @@ async fn copy_of_main_checkout(root: &Path, launcher: &Launcher, job: &Job) -> O
 
 async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String> {
     let root = &index.root;
-    let replaced = index.has_database_file().then(|| index.birth());
+    let replaced = index.has_database_file().then(|| index.identity());
     let version = job.cancelled.run_until_cancelled(cli::version(&launcher, root)).await;
     if !version.ok_or(Error::Cancelled)??.can_build_a_draft() {
         return Err(Error::Command(
@@ -133,7 +133,7 @@ async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String
     while index.holder(Lock::Daemon).is_some() && Instant::now() < give_up {
         sleep(DAEMON_POLL).await;
     }
-    if index.has_database_file() && replaced != Some(index.birth()) {
+    if index.has_database_file() && replaced != Some(index.identity()) {
         return Err(cannot_write(io::Error::other("another index appeared meanwhile")));
     }
     draft.publish(&index).map_err(cannot_write)?;

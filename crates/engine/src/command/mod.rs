@@ -3,6 +3,7 @@
 mod background;
 mod clean;
 mod doctor;
+mod features;
 mod findings;
 mod init;
 mod lookups;

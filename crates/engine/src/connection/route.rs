@@ -52,6 +52,11 @@ impl CodegraphRoute {
         Target { index, launcher: &self.launcher, may_attach: self.may_attach, version }
     }
 
+    /// `None` also if the user wants no attaching.
+    pub async fn why_not_attachable(&self, index: &Index, version: Option<Version>) -> Option<String> {
+        if self.may_attach { self.target(index, version).why_not_attachable().await } else { None }
+    }
+
     /// An upgrade behind a wrapper such as `npx` leaves the fingerprint as it was.
     pub fn forget_version(&self) {
         let catalog = Catalog { version: None, ..self.cache.catalog(&self.fingerprint) };

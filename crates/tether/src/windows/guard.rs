@@ -22,7 +22,8 @@ pub fn start(job: &Job) -> io::Result<Child> {
         .args([GUARD_ARGUMENT, &(inherited.as_raw_handle() as usize).to_string()])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
-        .stderr(Stdio::null())
+        // Held until the job is empty, so that a host can tell when that is.
+        .stderr(Stdio::inherit())
         // Without a console, Ctrl-C and a closing window do not reach it.
         .creation_flags(DETACHED_PROCESS)
         .spawn()

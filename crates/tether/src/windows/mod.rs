@@ -14,6 +14,7 @@ use windows_sys::Win32::Foundation::ERROR_INVALID_PARAMETER;
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, CREATE_SUSPENDED, PROCESS_SYNCHRONIZE};
 
 use self::job::Job;
+use crate::batch;
 use crate::cli::Options;
 use crate::report::{Cause, Failure, say_stopped};
 
@@ -76,8 +77,11 @@ fn start_server(options: &Options, job: &Job) -> Result<Child, Failure> {
     let cannot_run = |error: io::Error| Failure::cannot_run(&options.program, &error);
     // npm installs commands as `.cmd` files, which `Command` does not look for.
     let program = which::which(&options.program).map_err(|_| cannot_run(ErrorKind::NotFound.into()))?;
+    let command =
+        batch::command(&program, &options.arguments, |name| which::which(name).ok()).map_err(cannot_run)?;
     // Suspended, so that it cannot start a helper before it is in the job.
-    let mut server = Command::new(program)
+    let mut server = Command::new(&command[0])
+        .args(&command[1..])
         .args(&options.arguments)
         .creation_flags(CREATE_NO_WINDOW | CREATE_SUSPENDED)
         .spawn()

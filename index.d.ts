@@ -40,6 +40,11 @@ export declare class Session {
   suggestMentions(line: string): Promise<Suggestions>
   /** The definitions that a prompt mentions, if any. */
   expandMentions(prompt: string): Promise<Answer | null>
+  /**
+   * Leads for a prompt, if it is about the code and they come in time. It never rejects.
+   * The context already holds `answers`, and the files at `paths`.
+   */
+  leads(prompt: string, answers: Array<SentAnswer>, paths: Array<string>): Promise<Leads | null>
   /** Completes the symbol or the file in `/codegraph <line>`. */
   completeArgument(line: string): Promise<Array<Completion>>
   /** Runs `/codegraph <line>`. */
@@ -100,6 +105,13 @@ export interface Host {
 /** An answer in blocks for display, with no control characters. */
 export declare function layout(text: string): Array<Block>
 
+/** Guesses at where to start. */
+export interface Leads {
+  text: string
+  /** In the order of the text. */
+  files: Array<string>
+}
+
 export interface Notice {
   text: string
   isWarning: boolean
@@ -115,6 +127,8 @@ export declare function oneLine(text: string): string
 export interface SentAnswer {
   root: string
   text: string
+  /** For a result of pi's `read`: the number of its first line. `root` is then the path that was read. */
+  readFrom?: number
 }
 
 export interface Suggestions {

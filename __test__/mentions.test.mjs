@@ -99,7 +99,7 @@ test("what does not fit in 8,000 characters is an outline", async (world) => {
 test("a mention counts as shown, so a later answer points to it", async (world) => {
   const pi = await world.pi(await world.project("alpha"));
   const { requests } = await pi.say("See @src/alpha.ts#alphaCart", explore("alphaCart total"));
-  assert.match(requests[1].results[0], /^\[lines 2-9 of src\/alpha\.ts: unchanged/m);
+  assert.match(requests[1].results[0], /^\[lines 2-9 of src\/alpha\.ts .*: as last shown\]$/m);
 });
 
 test("a mention in a message that is typed while the model works comes along too", {

@@ -10,7 +10,7 @@ import { sourceOf, test } from "./support/world.mjs";
 
 const RECENT_PI = { appliesIf: PI.version >= "1" };
 const OUR_TOOLS = ["codegraph_explore", "codegraph_uses"];
-const POINTER = /unchanged, as shown earlier/;
+const POINTER = /as last shown/;
 
 function neighbour(world, body) {
   world.write(world.folder, { "neighbour.ts": `export default function (pi) { ${body} }` });

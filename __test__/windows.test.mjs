@@ -74,7 +74,7 @@ test("notes, mentions and pointers hold with backslashes, spaces and CRLF", WIND
   const pi = await world.pi(lowerDrive(root));
   const mentioned = await pi.say(`See @"${lowerDrive(root)}\\my src\\alpha.ts#alphaCart".`, explore("alphaCart total"));
   assert.match(mentioned.prompts.at(-1), /\*\*`my src\/alpha\.ts`\*\* — alphaCart, lines 2-9\n.*hello from alpha/s);
-  assert.match(mentioned.requests.at(-1).results[0], /^\[lines \d+-\d+ of my src\/alpha\.ts: /m);
+  assert.match(mentioned.requests.at(-1).results[0], /^\[lines \d+-\d+ of my src\/alpha\.ts .*: as last shown\]$/m);
 
   let parameters = "value: number";
   for (const path of ["my src\\round.ts", `${lowerDrive(root)}\\MY SRC\\round.ts`]) {

@@ -6,6 +6,8 @@ import { check } from "./measures/check.mjs";
 import { cold } from "./measures/cold.mjs";
 import { edits } from "./measures/edits.mjs";
 import { footprint } from "./measures/footprint.mjs";
+import { leadMemory, leadTime } from "./measures/lead-costs.mjs";
+import { leads } from "./measures/leads.mjs";
 import { leftovers } from "./measures/leftovers.mjs";
 import { noteTime } from "./measures/note-time.mjs";
 import { notes } from "./measures/notes.mjs";
@@ -17,6 +19,7 @@ import { tether } from "./measures/tether.mjs";
 import { typist } from "./measures/typist.mjs";
 import { uses } from "./measures/uses.mjs";
 import { warm } from "./measures/warm.mjs";
+import { working } from "./measures/working.mjs";
 import { PROJECTS } from "./projects.mjs";
 import { figures, publish } from "./report.mjs";
 import { Stage } from "./stage.mjs";
@@ -34,13 +37,18 @@ const MEASURES = {
   repeats,
   uses,
   suggestions,
+  leadMemory,
+  leadTime,
   noteTime,
+  working,
   notes,
   edits,
   leftovers,
   tether,
+  leads,
 };
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
+npm run bench -- leads --repo DIR [--repo DIR…] [--rounds COMMITS]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 
 function refuse(reason) {
@@ -51,7 +59,8 @@ function refuse(reason) {
 function readArguments() {
   const [text, flag] = [{ type: "string" }, { type: "boolean" }];
   try {
-    return parseArgs({ allowPositionals: true, options: { rounds: text, project: text, write: flag, help: flag } });
+    const options = { rounds: text, project: text, repo: { ...text, multiple: true }, write: flag, help: flag };
+    return parseArgs({ allowPositionals: true, options });
   } catch (error) {
     refuse(error.message);
   }
@@ -66,6 +75,8 @@ for (const name of chosen) if (!Object.hasOwn(MEASURES, name)) refuse(`There is 
 if (options.project && !Object.hasOwn(PROJECTS, options.project)) refuse(`There is no ${options.project} project.`);
 if (!/^[1-9]\d*$/.test(options.rounds ?? "1")) refuse("--rounds takes a whole number from 1 up.");
 if (options.write && (chosen.length > 0 || options.project)) refuse("--write replaces every figure: run them all.");
+if (chosen.includes("leads") !== Boolean(options.repo))
+  refuse("leads and --repo go together: it replays DIR's commits.");
 if (process.platform !== "linux") refuse("The benchmark reads /proc, so it runs on Linux only.");
 if (PI.version.startsWith("0.")) {
   refuse(`The benchmark needs Node 22.19 or later, for a pi with built-in MCP. This is Node ${process.versions.node}.`);
@@ -82,7 +93,7 @@ async function run(name, measure, project) {
   const stage = stages.get(project);
   await stage.prepare(measure.contenders);
   const rounds = Number(options.rounds ?? measure.rounds);
-  const result = await measure.run(stage, rounds);
+  const result = await measure.run(stage, rounds, options);
   await stage.clear();
   console.error(`${name} (${project}): ${Math.round((performance.now() - began) / 1000)} s`);
   return { ...result, project: stage.project, rounds };
@@ -91,8 +102,9 @@ async function run(name, measure, project) {
 const results = [];
 try {
   for (const [name, measure] of Object.entries(MEASURES)) {
-    if (chosen.length > 0 && !chosen.includes(name)) continue;
-    const projects = options.project && measure.projects ? [options.project] : (measure.projects ?? [Stage.STUBBORN]);
+    if (chosen.length > 0 ? !chosen.includes(name) : measure.needsRepositories) continue;
+    const usual = measure.projects ?? [measure.needsRepositories ? Stage.BARE : Stage.STUBBORN];
+    const projects = options.project && measure.projects ? [options.project] : usual;
     for (const project of projects) results.push(await run(name, measure, project));
   }
 } finally {

@@ -20,6 +20,8 @@ export const DAEMON_WORKERS_UP_MS = 2500;
 export class Stage {
   /** In place of a project's name: a server that ignores EOF and signals stands in for codegraph. */
   static STUBBORN = "stubborn server";
+  /** In place of a project's name: the measure brings its own. */
+  static BARE = "no project";
   world = new World();
   #name;
   #agentDirs = new Map();
@@ -44,7 +46,7 @@ export class Stage {
   }
 
   async #placeProject() {
-    if (this.root) return;
+    if (this.root || this.#name === Stage.BARE) return;
     if (this.#name === Stage.STUBBORN) {
       this.root = await this.world.project("alpha");
       installFixture(this.world);
@@ -54,9 +56,13 @@ export class Stage {
     }
   }
 
+  agentDirOf(contender) {
+    return this.#agentDirs.get(contender);
+  }
+
   /** A new pi that is ready for a prompt. `startupMs` runs from the spawn to its first reply. */
   async launch(contender, probes = []) {
-    const agentDir = this.#agentDirs.get(contender);
+    const agentDir = this.agentDirOf(contender);
     const model = new Model();
     this.world.write(agentDir, { "models.json": JSON.stringify({ providers: { scripted: await model.listen() } }) });
     const extensions = [...contender.extensions(agentDir), ...probes].flatMap((path) => ["-e", path]);

@@ -98,6 +98,19 @@ export function mentioned(
   return lines((width) => [heading, ...addon.layout(text).flatMap((block) => paint(block, theme, width))]);
 }
 
+export function leads(
+  addon: Addon,
+  ...[{ content, details }, { expanded }, theme]: Parameters<MessageRenderer>
+): Component {
+  const title = ` ${theme.fg("toolTitle", theme.bold("codegraph"))}`;
+  const muted = (text: unknown): string => theme.fg("muted", addon.oneLine(String(text)));
+  const files = [(details as { files?: unknown } | undefined)?.files].flat();
+  if (!expanded) return oneRow(`${title} ${muted(`guesses ${files.join(", ")}`)}`);
+  const rows = String(content).split("\n").slice(1);
+  const wrap = (row: string, width: number): string[] => host.wrapTextWithAnsi(` ${muted(row)}`, width);
+  return lines((width) => [`${title} ${muted("guesses")}`, ...rows.flatMap((row) => wrap(row, width))]);
+}
+
 function paint({ text, file, firstLine = 1 }: Block, theme: Theme, width: number): string[] {
   if (!file) return text.split("\n").flatMap((line) => host.wrapTextWithAnsi(theme.fg("toolOutput", line), width));
   const code = host.highlightCode(text, host.getLanguageFromPath(file));

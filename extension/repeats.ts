@@ -1,36 +1,24 @@
-import type { ContextEvent } from "@earendil-works/pi-coding-agent";
-import type { AnswerDetails, Session } from "../index.js";
+import type { Session } from "../index.js";
+import { type Messages, shownIn } from "./context.ts";
 
-type Messages = ContextEvent["messages"];
 type Holder = Record<string, unknown>;
 
-/** The answers of one request, in order. */
+/** The answers and reads of one request, in order. */
 export type Sent = { whole: string; sent: string; key: string }[];
 
 /** The messages of one request, with pointers for repeated source. The stored ones are not touched. */
 export async function withoutRepeats(messages: Messages, core: Session): Promise<{ messages?: Messages; sent: Sent }> {
-  const answers = messages.flatMap((message, index) => {
-    const isAnswer = message.role === "toolResult" && message.toolName.startsWith("codegraph_");
-    if (!isAnswer && !(message.role === "custom" && message.customType === "codegraph")) return [];
-    const { root, summary = "" } = (message.details ?? {}) as Partial<AnswerDetails>;
-    const [first, ...rest] = Array.isArray(message.content) ? message.content : [];
-    return typeof root === "string" && first?.type === "text"
-      ? { message, index, root, summary, text: first.text, rest }
-      : [];
-  });
-  const shorter = answers.length > 0 ? await core.omitRepeats(answers) : [];
-  const sent = answers.map(({ text, summary, message }, at) => ({
-    whole: text,
-    sent: shorter[at] ?? text,
-    key: `${"toolCallId" in message ? message.toolCallId : ""} ${summary}`,
-  }));
-  if (!shorter.some(Boolean)) return { sent };
+  const { shown } = shownIn(messages);
+  // Nothing can point to a read that comes after the last answer.
+  while (shown.at(-1)?.readFrom) shown.pop();
+  const shorter = shown.length > 0 ? await core.omitRepeats(shown) : [];
   const changed = [...messages];
-  answers.forEach(({ message, index, rest }, at) => {
-    const text = shorter[at];
-    if (text) changed[index] = { ...message, content: [{ type: "text", text }, ...rest] };
+  const sent = shown.map(({ index, text: whole, summary }, at) => {
+    const [message, text] = [messages[index] as Extract<Messages[number], { role: "toolResult" }>, shorter[at]];
+    if (text) changed[index] = { ...message, content: [{ type: "text", text }, ...message.content.slice(1)] };
+    return { whole, sent: text ?? whole, key: `${message.toolCallId ?? ""} ${summary}` };
   });
-  return { messages: changed, sent };
+  return { messages: shorter.some(Boolean) ? changed : undefined, sent };
 }
 
 /** A later extension may have dropped or cut what a pointer refers to. Answers after such a gap go whole again. */

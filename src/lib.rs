@@ -8,7 +8,7 @@ mod types;
 
 use std::sync::Arc;
 
-use napi::bindgen_prelude::{FnArgs, Object, Promise};
+use napi::bindgen_prelude::{FnArgs, Object, Promise, Utf16String};
 use napi::threadsafe_function::ThreadsafeFunction;
 use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
 use napi::{Env, Result, Status};
@@ -18,8 +18,8 @@ use serde_json::Value;
 use crate::bridge::{Callback, promise};
 use crate::runtime::ENGINE;
 use crate::types::{
-    Answer, Block, Completion, ForeignTool, Host, Notice, Occasion, SentAnswer, Suggestions, Surroundings,
-    Tool,
+    Answer, Block, Completion, ForeignTool, Host, Leads, Notice, Occasion, SentAnswer, Suggestions,
+    Surroundings, Tool,
 };
 
 type Confirm = ThreadsafeFunction<
@@ -137,8 +137,7 @@ impl Session {
     /// For each answer of one request, in order: its text with pointers for repeated source, or null.
     #[napi(catch_unwind, ts_return_type = "Promise<Array<string | null>>")]
     pub fn omit_repeats<'env>(&self, env: &'env Env, answers: Vec<SentAnswer>) -> Result<Object<'env>> {
-        let convert = |SentAnswer { root, text }| engine::SentAnswer { root, text: bridge::from_js(&text) };
-        promise(env, self.0.omit_repeats(answers.into_iter().map(convert), bridge::to_js))
+        promise(env, self.0.omit_repeats(answers.into_iter().map(Into::into), bridge::to_js))
     }
 
     /// Keeps a text that is too long to send whole for some days, and gives its file.
@@ -163,6 +162,21 @@ impl Session {
     pub fn expand_mentions<'env>(&self, env: &'env Env, prompt: String) -> Result<Object<'env>> {
         let found = self.0.expand_mentions(prompt);
         promise(env, async { Ok(found.await?.map(Answer::from)) })
+    }
+
+    /// Leads for a prompt, if it is about the code and they come in time. It never rejects.
+    /// The context already holds `answers`, and the files at `paths`.
+    #[napi(catch_unwind, ts_return_type = "Promise<Leads | null>")]
+    pub fn leads<'env>(
+        &self,
+        env: &'env Env,
+        prompt: Utf16String,
+        answers: Vec<SentAnswer>,
+        paths: Vec<String>,
+    ) -> Result<Object<'env>> {
+        let found =
+            self.0.leads(move || bridge::from_js(&prompt), answers.into_iter().map(Into::into), paths);
+        promise(env, async { Ok(found.await.map(|engine::Leads { text, files }| Leads { text, files })) })
     }
 
     /// Completes the symbol or the file in `/codegraph <line>`.

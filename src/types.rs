@@ -66,6 +66,22 @@ pub enum Occasion {
 pub struct SentAnswer {
     pub root: String,
     pub text: Utf16String,
+    /// For a result of pi's `read`: the number of its first line. `root` is then the path that was read.
+    pub read_from: Option<u32>,
+}
+
+impl From<SentAnswer> for engine::SentAnswer {
+    fn from(SentAnswer { root, text, read_from }: SentAnswer) -> Self {
+        Self { root, text: crate::bridge::from_js(&text), read_from }
+    }
+}
+
+/// Guesses at where to start.
+#[napi(object)]
+pub struct Leads {
+    pub text: String,
+    /// In the order of the text.
+    pub files: Vec<String>,
 }
 
 /// Prose or, with a `file`, consecutive lines of source.

@@ -76,3 +76,4 @@ export const explore = (query, more = {}) => ({ name: "codegraph_explore", args:
 export const bash = (command) => ({ name: "bash", args: { command } });
 export const edit = (path, oldText, newText) => ({ name: "edit", args: { path, edits: [{ oldText, newText }] } });
 export const write = (path, content) => ({ name: "write", args: { path, content } });
+export const read = (path, more = {}) => ({ name: "read", args: { path, ...more } });

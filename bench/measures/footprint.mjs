@@ -8,12 +8,19 @@ import { differences, judge, median, number, spread, sum } from "../statistics.m
 
 const PROCESSES_TARGET = { relation: "at most", limit: 0 };
 const MEMORY_TARGET = { relation: "under", limit: 6, unit: " MB", digits: 1 };
-const COLLECTOR = join(import.meta.dirname, "../probes/collector.mjs");
+export const COLLECTOR = join(import.meta.dirname, "../probes/collector.mjs");
 /** One collection only queues the finalizers whose memory the next one frees. */
 const COLLECTIONS = 2;
 /** V8 hands pages back from a background thread. */
 const RELEASE_MS = 250;
 const contenders = [EMPTY, ...INTEGRATIONS];
+
+export async function collectGarbage(pi) {
+  for (let collection = 0; collection < COLLECTIONS; collection++) {
+    await pi.send("prompt", { message: "/collect" });
+    await pause(RELEASE_MS);
+  }
+}
 
 export const footprint = {
   contenders,
@@ -24,10 +31,7 @@ export const footprint = {
     const samples = await interleave(rounds, contenders, async (contender) => {
       const pi = await stage.launch(contender, [COLLECTOR]);
       await stage.ask(pi);
-      for (let collection = 0; collection < COLLECTIONS; collection++) {
-        await pi.send("prompt", { message: "/collect" });
-        await pause(RELEASE_MS);
-      }
+      await collectGarbage(pi);
       const beside = stage.world.besideDaemons();
       const sample = {
         processes: beside.length,

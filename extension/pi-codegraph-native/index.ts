@@ -1,5 +1,6 @@
 // Each module that is imported here costs pi's start-up half a millisecond. The rest load on first use.
 import {
+  buildSessionContext,
   type ContextEvent,
   type ContextWithSystemEvent,
   type ExtensionAPI,
@@ -77,6 +78,14 @@ export default function (pi: ExtensionAPI): void {
       message: await definitionsIn("prompt" in event ? event.prompt : undefined),
     };
   });
+
+  pi.on("before_agent_start", async (event, { sessionManager: history }) => {
+    if (!("prompt" in event)) return undefined;
+    const context = () => buildSessionContext(history.getBranch(), history.getLeafId()).messages;
+    // A host that keeps its sessions another way gets no leads.
+    return (await import("../leads.ts")).leadsFor(event.prompt, context, session.core).catch(() => undefined);
+  });
+  pi.registerMessageRenderer("codegraph-leads", (...args) => render().leads(native.addon, ...args));
 
   // A message that is typed while the model works begins no run of its own.
   pi.on("input", async ({ text, streamingBehavior }) => {

@@ -25,12 +25,13 @@ mod transport;
 pub mod variables;
 mod version;
 
+pub use child::Child;
 pub use deadline::Deadline;
 pub use draft::Draft;
 pub use environment::Environment;
 pub use error::{Error, Result};
 pub use hash::{MAX_SOURCE_BYTES, content_hash};
 pub use index::{Holder, Index, Lock, Stamp, SyncLock};
-pub use launcher::{Invocation, Launcher, Listener};
+pub use launcher::{Invocation, Launcher, Listener, tethered};
 pub use transport::{Condition, Link, Opened, Target, Via};
 pub use version::Version;

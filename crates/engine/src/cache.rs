@@ -18,6 +18,9 @@ const ANSWERS: Shelf = Shelf { folder: "answers", most: 32, days: 7 };
 /// An empty file for each repository whose lack of an index has been mentioned.
 const HINTS: Shelf = Shelf { folder: "hints", most: 500, days: 365 };
 
+/// Two files for each project: its words, and its history.
+const LEADS: Shelf = Shelf { folder: "leads", most: 16, days: 30 };
+
 /// A kind of file, and how many are kept for how long after their last use.
 struct Shelf {
     folder: &'static str,
@@ -48,8 +51,7 @@ impl Cache {
     }
 
     pub fn store_catalog(&self, fingerprint: &str, catalog: &Catalog) -> io::Result<()> {
-        fs::create_dir_all(&self.0)?;
-        let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+        let mut draft = draft_of(&self.catalog_file(fingerprint))?;
         draft.write_all(&serde_json::to_vec(catalog)?)?;
         draft.persist(self.catalog_file(fingerprint))?;
         Ok(())
@@ -75,12 +77,16 @@ impl Cache {
     /// True only the first time that it is asked about `root`.
     pub fn take_hint_for(&self, root: &Path) -> bool {
         let folder = self.0.join(HINTS.folder);
-        let name = format!("{:016x}", codegraph::content_hash(root.as_os_str().as_encoded_bytes()));
-        fs::create_dir_all(&folder).and_then(|()| File::create_new(folder.join(name))).is_ok()
+        fs::create_dir_all(&folder).and_then(|()| File::create_new(folder.join(name_for(root)))).is_ok()
+    }
+
+    /// Where the leads keep one `kind` of file for the project at `root`.
+    pub fn leads_file(&self, root: &Path, kind: &str) -> PathBuf {
+        self.0.join(LEADS.folder).join(name_for(root)).with_extension(kind)
     }
 
     pub fn remove_old_files(&self) {
-        for shelf in [CATALOGS, ANSWERS, HINTS] {
+        for shelf in [CATALOGS, ANSWERS, HINTS, LEADS] {
             let entries = fs::read_dir(self.0.join(shelf.folder)).into_iter().flatten().flatten();
             let dated = |entry: fs::DirEntry| {
                 let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
@@ -95,6 +101,17 @@ impl Cache {
             }
         }
     }
+}
+
+/// A file beside `file`, to be given its name when it is whole.
+pub fn draft_of(file: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder)?;
+    tempfile::NamedTempFile::new_in(folder)
+}
+
+fn name_for(root: &Path) -> String {
+    format!("{:016x}", codegraph::content_hash(root.as_os_str().as_encoded_bytes()))
 }
 
 #[cfg(test)]

@@ -65,6 +65,19 @@ pub fn relative(root: &Path, path: &Path) -> Option<String> {
     Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
 }
 
+/// A form in which two spellings of one path are equal. It does not look at the disk, so it never changes.
+pub fn comparable(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            _ if cfg!(windows) => plain.push(part.as_os_str().to_ascii_lowercase()),
+            _ => plain.push(part),
+        }
+    }
+    plain
+}
+
 /// A submodule also has a `.git` file, but only a worktree's points to a folder with a `commondir`.
 pub fn is_worktree(folder: &Path) -> bool {
     let pointer = read_text(folder, ".git").unwrap_or_default();

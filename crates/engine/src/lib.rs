@@ -26,6 +26,7 @@ pub use codegraph::Environment;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use features::layout;
+pub use features::leads::Leads;
 pub use features::mentions::Suggestion;
 pub use features::repeats::SentAnswer;
 pub use notices::Notice;

@@ -11,12 +11,12 @@ use serde_json::Value;
 use text::{display_path, one_line};
 
 const FILE_NAME: &str = "codegraph.json";
-/// The file has eleven keys; anything this large is some other file.
+/// The file has twelve keys; anything this large is some other file.
 const MAX_FILE_KIB: u64 = 64;
 /// Long enough for the first question on a very large index.
 const DEFAULT_CALL_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_CALL_TIMEOUT_SECONDS: f64 = 3600.0;
-const KEYS: &str = "command, args, tools, start, callTimeoutSeconds, attach, waitForEdits, omitRepeats, editNotes, uses, mentions";
+const KEYS: &str = "command, args, tools, start, callTimeoutSeconds, attach, waitForEdits, omitRepeats, editNotes, uses, mentions, leads";
 
 /// The moments at which a server may start, earliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +40,7 @@ pub struct Settings {
     pub edit_notes: bool,
     pub uses: bool,
     pub mentions: bool,
+    pub leads: bool,
 }
 
 impl Default for Settings {
@@ -56,6 +57,7 @@ impl Default for Settings {
             edit_notes: true,
             uses: true,
             mentions: true,
+            leads: true,
         }
     }
 }
@@ -157,6 +159,7 @@ impl Settings {
             "editNotes" => self.edit_notes = switch()?,
             "uses" => self.uses = switch()?,
             "mentions" => self.mentions = switch()?,
+            "leads" => self.leads = switch()?,
             "$schema" => {}
             _ => return Err(format!("is not a setting (there are: {KEYS})")),
         }

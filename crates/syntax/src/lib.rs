@@ -3,6 +3,7 @@
 //! The index lags behind an edit, so the text must be read here. Tokens and brackets are enough for that,
 //! at a fraction of the time and memory of five grammars.
 
+mod glance;
 mod imports;
 mod language;
 mod lexer;
@@ -15,6 +16,7 @@ mod source;
 mod tests;
 mod tokens;
 
+pub use glance::{Glimpse, glance};
 pub use imports::{Import, Imported};
 pub use language::{Language, is_test};
 pub use outline::{Definition, Kind};

@@ -58,6 +58,13 @@ pub struct Launcher {
     tether: PathBuf,
 }
 
+/// The start of a command line whose program cannot outlive this process.
+pub fn tethered(tether: &Path) -> Command {
+    let mut command = Command::new(tether);
+    command.args(["--parent", &process::id().to_string(), "--grace-ms", GRACE_MS, "--"]);
+    command
+}
+
 impl Launcher {
     pub fn find(invocation: Invocation, environment: &Environment, tether: &Path) -> Result<Self> {
         let name = environment.expand_home(invocation.command.unwrap_or("codegraph"));
@@ -124,8 +131,7 @@ impl Launcher {
 
     /// codegraph with `args`, behind the tether.
     pub(crate) fn command(&self, folder: &Path, args: &[&str]) -> Command {
-        let mut command = Command::new(&self.tether);
-        command.args(["--parent", &process::id().to_string(), "--grace-ms", GRACE_MS, "--"]);
+        let mut command = tethered(&self.tether);
         command.args(&self.command).args(args).current_dir(folder);
         if let Some(outside) =
             folder.ancestors().last().filter(|top| *top != folder && self.is_package_runner())

@@ -23,6 +23,7 @@ pub async fn start<Work: Future<Output = Result<String>> + Send + 'static>(
     let finish = async move {
         let outcome = work.await;
         own.survey_again();
+        own.prepare_leads();
         drop(job);
         match outcome {
             Ok(text) => Notice::info(text),

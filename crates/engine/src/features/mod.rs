@@ -5,6 +5,7 @@ pub mod edit_notes;
 pub mod file_tests;
 pub mod guidance;
 pub mod layout;
+pub mod leads;
 pub mod mentions;
 pub mod repeats;
 pub mod uses;

@@ -45,6 +45,7 @@ impl Session {
             }
             if moment == Some(Moment::Session) {
                 session.mention_init_once();
+                session.prepare_leads();
             }
             if let Some(moment) = moment {
                 session.start_if_due(moment);

@@ -72,7 +72,8 @@ impl Session {
         edited.truncate(REMEMBERED_FILES);
     }
 
-    fn within<T: Send + 'static, Work: Future<Output = Option<T>> + Send + 'static>(
+    /// The work goes on past the limit, but nobody waits for it.
+    pub(super) fn within<T: Send + 'static, Work: Future<Output = Option<T>> + Send + 'static>(
         &self,
         limit: Duration,
         work: Work,
@@ -88,7 +89,7 @@ impl Session {
         Language::of(typed).filter(|_| setup.settings.edit_notes && !setup.scope.usable().is_empty())?;
         let environment = &self.host.environment;
         setup.scope.resolve(typed, environment).or_else(|| {
-            let file = setup.scope.folder.join(environment.expand_home(typed.trim_start_matches('@')));
+            let file = self.file_named(typed);
             let existing = file.ancestors().find(|folder| folder.exists())?;
             Some(dunce::canonicalize(existing).ok()?.join(file.strip_prefix(existing).ok()?))
         })

@@ -4,6 +4,7 @@ mod calls;
 mod early_start;
 mod edits;
 mod hint;
+mod leads;
 mod leases;
 mod lookups;
 mod setup;

@@ -46,6 +46,8 @@ pub struct Session {
     pub(crate) edited: Mutex<Vec<String>>,
     pub surroundings: Mutex<Surroundings>,
     pub(super) spent_before_edit: Mutex<Duration>,
+    /// Held while the cache behind the leads is used.
+    pub(super) leads_turn: tokio::sync::Mutex<()>,
     characters_saved: AtomicUsize,
 }
 
@@ -65,6 +67,7 @@ impl Session {
             edited: Mutex::default(),
             surroundings: Mutex::default(),
             spent_before_edit: Mutex::default(),
+            leads_turn: tokio::sync::Mutex::default(),
             characters_saved: AtomicUsize::new(0),
         })
     }
@@ -176,11 +179,19 @@ impl Session {
             if !session.settings().omit_repeats {
                 return Ok(answers.map(|_| None).collect());
             }
-            let answers: Vec<_> = answers.collect();
+            let mut answers: Vec<_> = answers.collect();
+            for read in answers.iter_mut().filter(|answer| answer.read_from.is_some()) {
+                read.root = session.file_named(&read.root).to_string_lossy().into();
+            }
             let shorter = repeats::omit(&answers);
             session.characters_saved.store(repeats::characters_saved(&answers, &shorter), Ordering::Relaxed);
             Ok(shorter.iter().map(|text| text.as_deref().map(convert)).collect())
         })
+    }
+
+    /// The file that pi's tools take `typed` for.
+    pub(super) fn file_named(&self, typed: &str) -> PathBuf {
+        self.setup().scope.folder.join(self.host.environment.expand_home(typed.trim_start_matches('@')))
     }
 
     /// In the latest request to the model.

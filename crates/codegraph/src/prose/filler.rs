@@ -15,6 +15,8 @@ const FIXED: [(&str, &str); 9] = [
     ("> Some file sections were trimmed for size.", "> Some file sections were trimmed for size.\n"),
     ("> (Trailing pointer list omitted for size.", "> (Trailing pointer list omitted for size.)\n"),
 ];
+/// Its middle names what was trimmed from this answer.
+const TRIMMED: &str = "> **Verbatim source for ";
 const EDGE_KINDS: [&str; 13] = [
     "contains",
     "calls",
@@ -32,8 +34,15 @@ const EDGE_KINDS: [&str; 13] = [
 ];
 
 /// For a fixed paragraph: a name for it, and what to say in its place once it has been said.
-pub fn fixed_paragraph(line: &str) -> Option<(&'static str, &'static str)> {
-    FIXED.into_iter().find(|(start, _)| line.starts_with(start) && !line.contains('⚠'))
+pub fn fixed_paragraph(line: &str) -> Option<(&'static str, String)> {
+    if !line.starts_with("> ") || line.contains('⚠') {
+        return None;
+    }
+    if line.starts_with(TRIMMED) {
+        let (what_was_trimmed, _) = line.split_once(".** ")?.1.split_once(" For those, ")?;
+        return Some((TRIMMED, format!("> {what_was_trimmed}\n")));
+    }
+    FIXED.into_iter().find(|(start, _)| line.starts_with(start)).map(|(start, rest)| (start, rest.into()))
 }
 
 /// A file's heading without entries such as `calls(calls)`, if it has any.

@@ -16,7 +16,7 @@ pub struct Source<'a> {
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let (mut file, mut is_fenced) = (None, false);
-    text.split_inclusive('\n').map(move |raw| {
+    with_line_breaks(text).map(move |raw| {
         let line = raw.strip_suffix('\n').unwrap_or(raw);
         if let Some((number, code)) = numbered(line) {
             return Line { raw, source: file.map(|file| Source { file, number, code }) };
@@ -30,6 +30,13 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         }
         Line { raw, source: None }
     })
+}
+
+/// As `split_inclusive`, which is several times slower.
+fn with_line_breaks(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end)..end]).filter(|line| !line.is_empty())
 }
 
 /// Whether it quotes code in which [`lines`] finds no source.

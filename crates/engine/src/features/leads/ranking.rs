@@ -12,6 +12,8 @@ const PATH: f32 = 0.75;
 const SIMILAR_COMMITS: f32 = 0.375;
 const RECENT_COMMITS: f32 = 0.25;
 const TEST_PENALTY: f32 = 0.125;
+/// Bots keep changing these, so history makes too much of them.
+const CONFIGURATION_PENALTY: f32 = 0.5;
 /// A commit this far back counts half as recent.
 const RECENT: f32 = 20.0;
 
@@ -60,8 +62,14 @@ pub fn scores(prompt: &Prompt, files: &[Listed], matches: &Matches, history: &[C
     add(PATH, &bm25(|counts| counts.path, 1.2, 0.0), false);
     add(SIMILAR_COMMITS, &similar, false);
     add(RECENT_COMMITS, &recent, true);
-    for (total, _) in total.iter_mut().zip(files).filter(|(_, file)| syntax::is_test(file.path)) {
-        *total = (*total - TEST_PENALTY).max(*total / 2.0);
+    let is_about_tests = prompt.position_of(term("test")).is_some();
+    for (total, file) in total.iter_mut().zip(files) {
+        let penalty = match file.path.rsplit_once('.') {
+            Some((_, "yml" | "yaml")) => CONFIGURATION_PENALTY,
+            _ if !is_about_tests && syntax::is_test(file.path) => TEST_PENALTY,
+            _ => 0.0,
+        };
+        *total = (*total - penalty).max(*total / 2.0);
     }
     total
 }

@@ -63,7 +63,8 @@ impl<'a> Request<'a> {
     }
 
     fn shorten(&mut self, root: &str, text: &'a str) -> String {
-        let lines: Vec<Line> = source::lines(text).collect();
+        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        lines.extend(source::lines(text));
         let title = filler::title(text);
         let mut shorter = String::with_capacity(text.len());
         for block in lines.chunk_by(are_consecutive) {
@@ -71,7 +72,7 @@ impl<'a> Request<'a> {
                 self.push_prose(block[0].raw, &mut shorter);
                 continue;
             };
-            let code: Vec<_> = block.iter().filter_map(|line| Some(line.source?.code)).collect();
+            let code: Vec<_> = block.iter().map(|line| line.source.map_or("", |it| it.code)).collect();
             let shown = self.files.entry(files::comparable(&Path::new(root).join(first.file))).or_default();
             shown.show(first.number, &code);
             pointers::push_block(block, &code, shown.origins(first.number, &code), title, &mut shorter);
@@ -85,7 +86,7 @@ impl<'a> Request<'a> {
                 if rest.is_empty() && shorter.ends_with("\n\n") {
                     shorter.pop();
                 }
-                shorter.push_str(rest);
+                shorter.push_str(&rest);
             }
             _ => shorter.push_str(filler::without_empty_entries(line).as_deref().unwrap_or(line)),
         }

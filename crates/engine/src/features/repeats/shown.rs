@@ -9,7 +9,7 @@ pub const MIN_RUN_LINES: usize = 4;
 pub struct Shown<'a> {
     /// By number, as of the end of the last answer.
     lines: FxHashMap<u32, &'a str>,
-    /// What the answer at hand shows.
+    /// What is new in the answer at hand.
     coming: Vec<(u32, &'a str)>,
     /// Some number has had two texts. Until then, lines that match under other numbers are only look-alikes.
     has_changed: bool,
@@ -19,9 +19,13 @@ pub struct Shown<'a> {
 
 impl<'a> Shown<'a> {
     pub fn show(&mut self, first: u32, code: &[&'a str]) {
+        self.coming.reserve(code.len());
         for (code, number) in code.iter().zip(first..=u32::MAX) {
-            self.has_changed |= self.lines.get(&number).is_some_and(|known| known != code);
-            self.coming.push((number, code));
+            let known = self.lines.get(&number);
+            if known != Some(code) {
+                self.has_changed |= known.is_some();
+                self.coming.push((number, code));
+            }
         }
     }
 

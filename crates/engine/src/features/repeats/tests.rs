@@ -147,3 +147,11 @@ fn entries_that_say_nothing_go() {
     let shorter = "**`a.ts`** — run(calls), +2 more\n**`b.ts`**\n";
     assert_eq!(omit(&[answer("A", text.into())]), [Some(shorter.into())]);
 }
+
+#[test]
+fn a_repeated_paragraph_still_says_what_was_trimmed() {
+    let text =
+        "> **Verbatim source for 2 files is above.** Trimmed for size: `a.ts`. For those, ask again.\n";
+    let answers = [answer("A", text.into()), answer("A", text.into())];
+    assert_eq!(omit(&answers), [None, Some("> Trimmed for size: `a.ts`.\n".into())]);
+}

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { EVERYWHERE } from "./support/commands.mjs";
 import { explore, read } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
+import { IS_WINE } from "./support/programs.mjs";
 import { lines } from "./support/samples.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { test } from "./support/world.mjs";
@@ -46,12 +47,12 @@ async function open(world, root) {
   const { env, ready, late } = logged(world);
   const pi = await world.pi(root, { env });
   await ready();
-  const leads = async (prompt, ...steps) => {
-    const before = late();
-    const { prompts } = await pi.say(prompt, ...steps);
-    if (late() > before) return leads(prompt, ...steps);
-    return prompts.at(-1).startsWith("[Guesses") ? prompts.at(-1).split("\n").slice(1) : [];
-  };
+  const leads = (prompt) =>
+    until("a prompt's leads are in time", async () => {
+      const before = late();
+      const last = (await pi.say(prompt)).prompts.at(-1);
+      return late() === before && (last.startsWith("[Guesses") ? last.split("\n").slice(1) : []);
+    });
   const afresh = (prompt) => pi.send("new_session").then(() => leads(prompt));
   return { pi, leads, afresh };
 }
@@ -94,7 +95,8 @@ test(
   EVERYWHERE,
   async (world) => {
     const { afresh } = await open(world, await world.project("shop", SHOP));
-    const noise = "12:00:00 request served\r\n".repeat(21_000);
+    // Wine runs a debug build, which is too slow for that much.
+    const noise = "12:00:00 request served\r\n".repeat(IS_WINE ? 200 : 21_000);
     for (const [prompt, first] of [
       [`${DISCOUNT} in checkPassword`, "src/accounts/login.ts — checkPassword:1"],
       [`${DISCOUNT} in accounts\\clock.ts`, "src/accounts/clock.ts"],
@@ -132,6 +134,7 @@ test("a file that the context holds is no lead, until compaction has dropped it"
   assert.deepEqual(await leads("Call checkPassword from tick in clock.ts"), ["src/accounts/clock.ts — tick:1"]);
   assert.deepEqual(await leads("Fix clock.ts"), []);
   assert.deepEqual(await leads("Fix @src/shipping/parcel.py"), []);
+  assert.deepEqual(await leads('Fix @"src/shipping/parcel.py#weigh_parcel"'), []);
   await pi.send("compact");
   assert.match((await leads(DISCOUNT))[0], /^src\/billing\/invoice\.ts/);
 });

@@ -66,6 +66,9 @@ export default function (pi: ExtensionAPI): void {
     return found ? { customType: "codegraph", content, display: true, details: found.details } : undefined;
   };
 
+  /** What came with the prompt at hand. A hook can add only one message, so the leads have their own. */
+  let attached: Awaited<ReturnType<typeof definitionsIn>>;
+
   pi.on("before_agent_start", async (event, ctx) => {
     const wereActive = pi.getActiveTools();
     const [{ hasSections, withGuidance }] = await Promise.all([guidance(), session.refresh(ctx, "prompt")]);
@@ -73,15 +76,15 @@ export default function (pi: ExtensionAPI): void {
     const isSelected = (name: string): boolean =>
       !hasSections(event) || !wereActive.includes(name) || event.systemPromptOptions.selectedTools.includes(name);
     const write = (): string | null => session.core.guidance(pi.getActiveTools().filter(isSelected));
-    return {
-      ...withGuidance(event, write),
-      message: await definitionsIn("prompt" in event ? event.prompt : undefined),
-    };
+    const guided = withGuidance(event, write);
+    attached = await definitionsIn("prompt" in event ? event.prompt : undefined);
+    return { ...guided, message: attached };
   });
 
   pi.on("before_agent_start", async (event, { sessionManager: history }) => {
     if (!("prompt" in event)) return undefined;
-    const context = () => buildSessionContext(history.getBranch(), history.getLeafId()).messages;
+    const coming = attached ? [{ ...attached, role: "custom" as const, timestamp: 0 }] : [];
+    const context = () => [...buildSessionContext(history.getBranch(), history.getLeafId()).messages, ...coming];
     // A host that keeps its sessions another way gets no leads.
     return (await import("../leads.ts")).leadsFor(event.prompt, context, session.core).catch(() => undefined);
   });

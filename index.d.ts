@@ -40,6 +40,8 @@ export declare class Session {
   suggestMentions(line: string): Promise<Suggestions>
   /** The definitions that a prompt mentions, if any. */
   expandMentions(prompt: string): Promise<Answer | null>
+  /** False if `leads` would give nothing for any prompt. */
+  givesLeads(): boolean
   /**
    * Leads for a prompt, if it is about the code and they come in time. It never rejects.
    * The context already holds `answers`, and the files at `paths`.

@@ -33,8 +33,9 @@ const SHOP = {
 const DISCOUNT = "Fix the discount that a coupon gives";
 const cacheOf = (world) => join(world.agentDir, "cache/pi-codegraph-native/leads");
 
-/** An environment with a log, and a wait for the project to have been read once more. */
+/** Turns leads on. Gives an environment with a log, and a wait for the project to have been read once more. */
 function logged(world) {
+  world.settings({ leads: true });
   const file = join(world.folder, "leads.log");
   const count = (entry) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8").split(entry).length - 1 : 0);
   const before = count("leads are ready");
@@ -189,11 +190,22 @@ test("leads that cannot come are dropped, and the prompt goes on", async (world)
   assert.equal(late(), before + 1);
 });
 
-test("leads: false turns them off, and nothing is cached", async (world) => {
-  world.settings({ leads: false });
-  const pi = await world.pi(await world.project("shop", SHOP));
-  assert.deepEqual((await pi.say(DISCOUNT)).prompts, [DISCOUNT]);
-  assert.deepEqual([fs.existsSync(cacheOf(world)), pi.notices], [false, []]);
+test("they are off by default and with leads: false, and then nothing is cached", async (world) => {
+  const root = await world.project("shop", SHOP);
+  for (const settings of [{}, { leads: false }]) {
+    world.settings(settings);
+    const pi = await world.pi(root);
+    assert.deepEqual((await pi.say(DISCOUNT)).prompts, [DISCOUNT]);
+    assert.deepEqual([fs.existsSync(cacheOf(world)), pi.notices], [false, []]);
+  }
+});
+
+test("a project is read as soon as init has built its index", async (world) => {
+  const { env, ready } = logged(world);
+  const pi = await world.pi(world.write(world.mkdir("shop"), SHOP), { env });
+  await pi.command("init");
+  await ready();
+  assert.ok(fs.readdirSync(cacheOf(world)).some((name) => name.endsWith(".words")));
 });
 
 test("they are drawn as one folded line, and no control sequence gets through", NEEDS_TMUX, async (world) => {

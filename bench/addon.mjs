@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { BUILT, TETHER } from "../__test__/support/programs.mjs";
 
 /** Runs `use` with a session in the stage's project. */
-export async function withSession({ world, root }, use) {
+export async function withSession({ world, root }, use, settings = {}) {
+  world.settings(settings);
   const { Session } = createRequire(import.meta.url)(join(BUILT, "addon.node"));
   const session = new Session({ agentDir: world.agentDir, tether: TETHER, env: world.env }, () => {});
   try {

@@ -164,6 +164,12 @@ impl Session {
         promise(env, async { Ok(found.await?.map(Answer::from)) })
     }
 
+    /// False if `leads` would give nothing for any prompt.
+    #[napi(catch_unwind)]
+    pub fn gives_leads(&self) -> bool {
+        self.0.gives_leads()
+    }
+
     /// Leads for a prompt, if it is about the code and they come in time. It never rejects.
     /// The context already holds `answers`, and the files at `paths`.
     #[napi(catch_unwind, ts_return_type = "Promise<Leads | null>")]

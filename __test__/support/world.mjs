@@ -117,7 +117,7 @@ export class World {
   }
 
   git(cwd, ...args) {
-    return execFileSync("git", args, { cwd, env: this.env, stdio: "pipe", encoding: "utf8" });
+    return execFileSync("git", args, { cwd, env: this.env, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 28 });
   }
 
   /** Makes `root` a repository with all its files in one commit. */

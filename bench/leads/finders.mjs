@@ -3,10 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../../__test__/support/processes.mjs";
 import { codegraphScript } from "../../__test__/support/programs.mjs";
+import { withSession } from "../addon.mjs";
 import { inIndex } from "./commits.mjs";
 
 const TOP = 5;
 
+export const withLeads = (stage, use) => withSession(stage, use, { leads: true });
 export const cacheOf = (agentDir) => join(agentDir, "cache/pi-codegraph-native/leads");
 
 /** Waits for what a session reads while its user types. `head` is the checkout's commit, if it has one. */

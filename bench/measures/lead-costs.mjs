@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { withSession } from "../addon.mjs";
-import { EMPTY, OURS } from "../contenders.mjs";
-import { cacheOf, leadsReady, ours } from "../leads/finders.mjs";
+import { EMPTY, OURS_WITH_LEADS as OURS } from "../contenders.mjs";
+import { cacheOf, leadsReady, ours, withLeads } from "../leads/finders.mjs";
 import { megabytes } from "../proc.mjs";
 import { interleave, timed } from "../rounds.mjs";
 import { differences, judge, number, spread } from "../statistics.mjs";
@@ -39,7 +38,7 @@ export const leadTime = {
     };
     const samples = [];
     await pause(AT_REST_MS);
-    await withSession(stage, async (session) => {
+    await withLeads(stage, async (session) => {
       await leadsReady(world.agentDir);
       for (const write of Object.values(kinds)) {
         const taken = [];

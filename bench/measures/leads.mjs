@@ -1,8 +1,7 @@
 // Whether a commit's subject leads to a file that the commit changed, and whether other talk gets leads.
 import { readFileSync } from "node:fs";
-import { withSession } from "../addon.mjs";
 import { goBefore, openRepository } from "../leads/commits.mjs";
-import { leadsReady, OTHERS, ours } from "../leads/finders.mjs";
+import { leadsReady, OTHERS, ours, withLeads } from "../leads/finders.mjs";
 import { timed } from "../rounds.mjs";
 import { judge, median, number } from "../statistics.mjs";
 
@@ -18,7 +17,7 @@ async function replay(world, { root, commits }) {
   let chatter;
   for (const commit of commits) {
     const paths = await goBefore(world, root, commit);
-    const own = await withSession({ world, root }, async (session) => {
+    const own = await withLeads({ world, root }, async (session) => {
       await leadsReady(world.agentDir, commit.parent);
       const { ms, value } = await timed(() => ours(session, commit.subject));
       if (chatter === undefined) {

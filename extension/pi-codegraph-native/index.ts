@@ -82,7 +82,7 @@ export default function (pi: ExtensionAPI): void {
   });
 
   pi.on("before_agent_start", async (event, { sessionManager: history }) => {
-    if (!("prompt" in event)) return undefined;
+    if (!("prompt" in event) || !session.core.givesLeads()) return undefined;
     const coming = attached ? [{ ...attached, role: "custom" as const, timestamp: 0 }] : [];
     const context = () => [...buildSessionContext(history.getBranch(), history.getLeafId()).messages, ...coming];
     // A host that keeps its sessions another way gets no leads.

@@ -57,7 +57,7 @@ impl Default for Settings {
             edit_notes: true,
             uses: true,
             mentions: true,
-            leads: true,
+            leads: false,
         }
     }
 }

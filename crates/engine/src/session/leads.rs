@@ -81,6 +81,10 @@ impl Session {
         }));
     }
 
+    pub fn gives_leads(&self) -> bool {
+        self.project_for_leads().is_some()
+    }
+
     /// Around a worktree, the index has another checkout's files.
     fn project_for_leads(&self) -> Option<Arc<Project>> {
         let setup = self.setup();

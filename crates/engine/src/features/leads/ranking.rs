@@ -5,11 +5,11 @@ use super::lexicon::{Counts, Listed, Matches};
 use super::prompt::Prompt;
 use super::terms::{self, term};
 
-// Each ranking is scaled so that its best file has 1. `docs/leads.md` says what these were tuned on.
+// Each ranking is scaled so that its best file has 1. `docs/benchmark.md` says what these were tuned on.
 const TEXT: f32 = 1.0;
-const NAMES: f32 = 0.25;
-const PATH: f32 = 0.75;
-const SIMILAR_COMMITS: f32 = 0.375;
+const NAMES: f32 = 0.5;
+const PATH: f32 = 0.625;
+const SIMILAR_COMMITS: f32 = 0.625;
 const RECENT_COMMITS: f32 = 0.25;
 const TEST_PENALTY: f32 = 0.125;
 /// Bots keep changing these, so history makes too much of them.

@@ -132,7 +132,7 @@ test("doctor passes a healthy set-up, and gives a remedy for each failure", EVER
   assert.match(await pi.command("doctor"), /✗ Locks .*codegraph\.lock is stale.*Delete the file/);
 
   rmSync(join(world.bin, IS_WINDOWS ? "codegraph.cmd" : "codegraph"));
-  rmSync(join(root, ".codegraph"), { recursive: true });
+  await pi.switchTo(world.mkdir("unindexed"));
   assert.match(await pi.command("doctor", /failed/), /✗ codegraph .*npm install -g.*\n✗ Index .*\/codegraph init/);
 });
 

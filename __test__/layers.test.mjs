@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT } from "./support/programs.mjs";
+import { IS_WINE, ROOT } from "./support/programs.mjs";
 
 const CRATES = ["src", ...readdirSync(join(ROOT, "crates")).map((name) => `crates/${name}/src`)];
 
@@ -73,7 +73,9 @@ test("no module of extension/ imports in a circle", () => {
   assert.equal(findCycle(edges)?.join(" → "), undefined);
 });
 
-test("only the root package knows napi, the engine has no statics, and the tether has no SQLite", () => {
+test("only the root package knows napi, the engine has no statics, and the tether has no SQLite", {
+  skip: IS_WINE && "no cargo",
+}, () => {
   const tree = (name) =>
     execFileSync("cargo", ["tree", "--locked", "--edges=normal", "--package", name], { cwd: ROOT, encoding: "utf8" });
   assert.doesNotMatch(tree("engine"), /napi/);

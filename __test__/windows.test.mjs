@@ -61,7 +61,12 @@ test("projectPath takes a drive in either case, either slash and spaces, for one
   for (const projectPath of [...spellings, "..\\my work\\beta", `\\\\?\\${root}`]) {
     assert.equal((await answers(pi, "beta", { projectPath })).details.root, root, projectPath);
   }
-  await until("one daemon", () => world.daemons().length === 1);
+  // The session's own project has one too, started as the model began its first call.
+  const ofBeta = () => world.daemons().filter(({ command }) => /beta/i.test(command));
+  await until(
+    () => `one daemon for beta: ${JSON.stringify(world.daemons())}`,
+    () => ofBeta().length === 1,
+  );
   assert.doesNotMatch((await answers(pi)).text, /relative to/);
 });
 

@@ -1,18 +1,14 @@
 // Edits of one definition, made by text alone at the places that codegraph's own parser found.
-import { join } from "node:path";
 import { seeded } from "../../__test__/support/random.mjs";
+import { inIndex } from "../database.mjs";
 
 const CALLED_BY_THE_LANGUAGE = /^(__.*__|constructor|main|init)$/;
 
 /** The definitions outside tests, in a seeded order. */
 export function definitionsIn(root, files, isWanted) {
-  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
-  const database = new DatabaseSync(join(root, ".codegraph/codegraph.db"), { readOnly: true });
-  const rows = database
-    .prepare(`SELECT name, kind, file_path AS path, start_line AS first, end_line AS last FROM nodes
-      WHERE kind IN ('function', 'method', 'class', 'struct') ORDER BY file_path, start_line, name`)
-    .all();
-  database.close();
+  const query = `SELECT name, kind, file_path AS path, start_line AS first, end_line AS last FROM nodes
+    WHERE kind IN ('function', 'method', 'class', 'struct') ORDER BY file_path, start_line, name`;
+  const rows = inIndex(root, query);
   const random = seeded("definitions");
   const located = rows
     .filter(({ name, path }) => isWanted(path) && /^[\w$]+$/.test(name) && !CALLED_BY_THE_LANGUAGE.test(name))

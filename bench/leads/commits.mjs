@@ -1,21 +1,12 @@
 // A repository's latest commits, each with an index of the code as it was before.
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { inIndex } from "../database.mjs";
 
 /** A commit with more is a sweep, in which any guess would be right. */
 const MOST_CHANGED_FILES = 10;
 /** How far back to look, for each commit that is wanted. */
 const SEARCH_DEPTH = 20;
-
-export function inIndex(root, query, ...values) {
-  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
-  const database = new DatabaseSync(join(root, ".codegraph/codegraph.db"), { readOnly: true });
-  try {
-    return database.prepare(query).all(...values);
-  } finally {
-    database.close();
-  }
-}
 
 const indexedFiles = (root) => inIndex(root, "SELECT path, language, node_count FROM files");
 

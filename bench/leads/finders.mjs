@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { until } from "../../__test__/support/processes.mjs";
 import { codegraphScript } from "../../__test__/support/programs.mjs";
 import { withSession } from "../addon.mjs";
-import { inIndex } from "./commits.mjs";
+import { inIndex } from "../database.mjs";
 
 const TOP = 5;
 

@@ -32,7 +32,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// As `split_inclusive`, which is several times slower.
+/// As `split_inclusive`, with a faster search for the line breaks.
 fn with_line_breaks(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
     let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);

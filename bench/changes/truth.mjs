@@ -1,75 +1,64 @@
-// What a compiler and a traced run say of a project's edits. It takes minutes, so it is kept.
-import assert from "node:assert/strict";
+// What a compiler and a traced run say of a project. It takes minutes, so each part is kept once it is found.
 import * as fs from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { seeded } from "../../__test__/support/random.mjs";
 import { CACHE } from "../projects.mjs";
-import { breakingEdits, definitionsIn, MUTATIONS, withStatement } from "./mutations.mjs";
+import { bodiesIn } from "./bodies.mjs";
+import { breaksIn } from "./breaks.mjs";
+import { brokenBy } from "./errors.mjs";
+import { harmlessIn } from "./harmless.mjs";
+import { byLine, hitsOf, referencesIn } from "./references.mjs";
+import { lineAt, memoized } from "./text.mjs";
+import { writeFiles } from "./tools.mjs";
 
-const BREAKING_EDITS = 60;
-const TRACED_FUNCTIONS = 300;
 /** Raise it when the way that the truth is found changes. */
-const FORMAT = 1;
+const FORMAT = 2;
+const PARTS = { references: referencesIn, breaks: breaksIn, harmless: harmlessIn, bodies: bodiesIn };
+const CALLED_BY_THE_LANGUAGE = /^(__.*__|_|constructor|main|init)$/;
 
-export async function truthOf(name, subject, { world, root }) {
-  const kept = join(CACHE, `truth-${FORMAT}-${subject.spec.replace(" ", "-")}.json`);
-  if (!fs.existsSync(kept)) {
-    console.error(`Compiling and tracing ${subject.spec}, once.`);
-    fs.writeFileSync(kept, JSON.stringify(await findTruth(name, subject, world, root)));
+export async function truthOf(name, subject, parts = Object.keys(PARTS)) {
+  const kept = join(CACHE, `truth-${FORMAT}-${name}.json`);
+  const truth = fs.existsSync(kept) ? JSON.parse(fs.readFileSync(kept, "utf8")) : {};
+  const missing = parts.filter((part) => !truth[part] && (part !== "bodies" || subject.trace));
+  if (missing.length === 0) return truth;
+
+  console.error(`Finding the ${missing.join(", ")} of ${subject.spec}, once.`);
+  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "truth-")));
+  let project;
+  try {
+    project = await open(subject, join(scratch, name));
+    truth.judged = project.judge.judged;
+    for (const part of missing) {
+      truth[part] = await PARTS[part](project);
+      fs.writeFileSync(`${kept}.draft`, JSON.stringify(truth));
+      fs.renameSync(`${kept}.draft`, kept);
+    }
+  } finally {
+    await project?.judge.close?.();
+    fs.rmSync(scratch, { recursive: true });
   }
-  return JSON.parse(fs.readFileSync(kept, "utf8"));
+  return truth;
 }
 
-async function findTruth(name, subject, world, indexedRoot) {
+/**
+ * `subject.dialect.judge` gives `judged`, `definitions`, `errors(changes, paths)`, and either `hitsOf(definition)` or
+ * what `hitsOf` in references.mjs needs. A definition has the offsets of its name (`at`), of its whole text (`start`,
+ * `end`), of the inside of a function's `body`, and of the inside of an interface (`members`). Where a whole check
+ * is slow, `suspectsOf(definition, references)` gives the files to check after an edit.
+ */
+async function open(subject, root) {
   const files = Object.fromEntries(subject.source());
-  const root = world.write(world.mkdir(`${name}-truth`), files);
-  subject.prepare?.(root);
-  const definitions = definitionsIn(
-    indexedRoot,
-    files,
-    (path) => !subject.isTest(path) && !/(^|\/)test(s|data)\//.test(path),
+  writeFiles(root, files);
+  const language = subject.dialect;
+  const judge = await language.judge(root, files, subject);
+  const project = { subject, root, files, language, judge };
+  const definitions = judge.definitions
+    .filter(({ path, name }) => subject.isOwn(path) && /^[\w$]+$/.test(name) && !CALLED_BY_THE_LANGUAGE.test(name))
+    .map((one) => ({ ...one, line: lineAt(files[one.path], one.at), order: seeded(`${one.path}:${one.at}`)() }))
+    .sort((a, b) => a.order - b.order);
+  const referencesTo = memoized(async (definition) =>
+    byLine(files, judge.hitsOf?.(definition) ?? (await hitsOf(definition, project))),
   );
-  const functions = definitions.filter(({ body }) => body).slice(0, TRACED_FUNCTIONS);
-  const before = subject.errors(root);
-  const breaks = breakingEdits(definitions, BREAKING_EDITS).map(({ definition, kind }) => {
-    const { path } = definition;
-    world.write(root, { [path]: MUTATIONS[kind](files[path], definition, subject.parameter) });
-    const broken = withNewErrors(before, subject.errors(root));
-    world.write(root, { [path]: files[path] });
-    return { definition, kind, broken };
-  });
-  assert.ok(
-    breaks.some(({ broken }) => broken.length > 0),
-    `no edit of ${name} gave an error`,
-  );
-  if (!subject.trace) return { breaks, functions };
-
-  const marked = { ...files };
-  for (const [id, definition] of [...functions.entries()].sort((a, b) => b[1].body - a[1].body)) {
-    marked[definition.path] = withStatement(marked[definition.path], definition, subject.marker(id));
-  }
-  const records = subject.trace(world.write(root, marked));
-  assert.ok(records.length > 0, `no test of ${name} ran`);
-  const affected = new Map();
-  for (const [id, definition] of functions.entries()) {
-    const own = records.filter((record) => record.id === id);
-    const { path } = definition;
-    if (!affected.has(path)) affected.set(path, await world.codegraph(indexedRoot, "affected", "--quiet", path));
-    definition.affected = affected.get(path).split("\n").filter(Boolean);
-    definition.tests = [...new Set(own.map(({ test }) => test))].filter(subject.isTest);
-    definition.callers = [...new Set(own.map(({ caller }) => caller))].filter((caller) =>
-      files[caller]?.includes(definition.name),
-    );
-  }
-  return { breaks, functions };
-}
-
-function withNewErrors(before, after) {
-  const count = (errors, { file, message }) =>
-    errors.filter((error) => error.file === file && error.message === message).length;
-  const kinds = new Map(after.map((error) => [`${error.file} ${error.message}`, error]));
-  return [
-    ...new Set(
-      [...kinds.values()].filter((error) => count(after, error) > count(before, error)).map(({ file }) => file),
-    ),
-  ];
+  return { ...project, definitions, referencesTo, brokenAfter: brokenBy(judge) };
 }

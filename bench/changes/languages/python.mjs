@@ -1,9 +1,15 @@
+// Python, judged by pyright, which infers the types that a project without annotations leaves out.
+import { execFileSync } from "node:child_process";
+import { on } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { cached, errorsIn, filesIn, outputOf, run } from "../tools.mjs";
+import { languageServer } from "../lsp.mjs";
+import { relativesBy } from "../references.mjs";
+import { npmInstalled, pipInstalled } from "../registries.mjs";
+import { blanking, memoized, offsetOfByte, placeOf } from "../text.mjs";
+import { outputOf, writeFiles } from "../tools.mjs";
 
-const TOOLS = [
-  "ty==1.5.0",
+const LIBRARIES = [
   "pytest==8.3.4",
   "werkzeug==3.1.3",
   "jinja2==3.1.5",
@@ -11,59 +17,146 @@ const TOOLS = [
   "click==8.1.8",
   "blinker==1.9.0",
   "asgiref==3.8.1",
+  "sqlparse==0.5.3",
 ];
-const tools = () =>
-  cached("python-tools", (folder) => run(folder, ["python3", "-m", "pip", "install", "--target", folder, ...TOOLS]));
+const libraries = () => pipInstalled("python-libraries", LIBRARIES);
+const pyright = () => join(npmInstalled("pyright-1.1.414", ["pyright@1.1.414"]), "pyright/langserver.index.js");
 
-/** Also records the file of each method's caller, since a checker cannot see through a test's untyped fixtures. */
-const PLUGIN = `import builtins, inspect, os, sys
-seen, log, top = set(), open("reached.txt", "w", buffering=1), os.getcwd() + "/"
-def reached(id):
-    test = os.environ.get("PYTEST_CURRENT_TEST", "-").split("::")[0]
-    own, frame = sys._getframe(1).f_code.co_qualname, sys._getframe(2)
-    # A decorator's wrapper only passes the call on.
-    while frame.f_code.co_freevars and frame.f_code.co_flags & inspect.CO_VARARGS and frame.f_back:
-        frame = frame.f_back
-    caller = frame.f_code.co_filename.removeprefix(top) if "." in own and "<locals>" not in own else "-"
-    if (id, test, caller) not in seen:
-        seen.add((id, test, caller))
-        print(id, test, caller, file=log)
-builtins.reached = reached
-`;
+const COMMENT_OR_STRING = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?\1|(["'])(?:\\[\s\S]|[^\\\n])*?\2/g;
 
-function project(name, version) {
-  const unpacked = () =>
-    cached(`${name}-${version}-sdist`, (folder) => {
-      run(folder, ["python3", "-m", "pip", "download", "--no-deps", "--no-binary", name, `${name}==${version}`]);
-      run(folder, ["tar", "xzf", `${name}-${version}.tar.gz`, "--strip-components=1"]);
+export const python = {
+  isIndented: true,
+  codeOf: blanking(COMMENT_OR_STRING),
+  comment: "# Checked again.",
+  statement: "_ = 0",
+  parameter: "added",
+  optionalParameter: "added=None",
+  local: /^ +([a-z]\w+) = /gm,
+  marker: (id) => `getattr(__import__("builtins"), "reached", int)(${id})`,
+
+  async judge(root, files, { importRoots }) {
+    const settings = {
+      extraPaths: [...importRoots, libraries()],
+      pythonVersion: "3.11",
+      enableTypeIgnoreComments: false,
+    };
+    writeFiles(root, { "pyrightconfig.json": JSON.stringify(settings) });
+    const outlines = outlinesOf(root, files);
+    const server = await languageServer(
+      root,
+      files,
+      [process.execPath, "--max-old-space-size=6000", pyright(), "--stdio"],
+      {
+        capabilities: { textDocument: { diagnostic: { dynamicRegistration: true } } },
+      },
+    );
+    // Until it has listed the files, it answers that nothing is defined.
+    for await (const [{ message }] of on(server.events, "window/logMessage")) if (/^Found \d+/.test(message)) break;
+    const definitionsFrom = memoized((place) => {
+      const [path, offset] = place.split(":");
+      return server.placesFrom("definition", path, Number(offset));
     });
-  return {
-    language: "Python",
-    spec: `${name} ${version}`,
-    source: () => filesIn(unpacked(), /^(src|tests)\/.*\.(py|html|txt|toml|json)$/),
-    isTest: (path) => /\/test_[^/]*$/.test(path),
-    parameter: "added",
-    marker: (id) => `getattr(__import__("builtins"), "reached", int)(${id})`,
+    const symbols = symbolsIn(outlines);
+    return {
+      judged: outlines.map(({ path }) => path),
+      definitions: symbols.filter(({ isLocal }) => !isLocal),
+      suspectsOf: (_, { uses, family }) => [...uses, ...family].map(({ path }) => path),
+      targetsAt: (path, offset) => definitionsFrom(placeOf(path, offset)),
+      kinOf: kinBy(symbols, outlines, definitionsFrom),
+      errors: (changes, paths) => errorsBy(server, { ...files, ...changes }, paths),
+      close: server.close,
+    };
+  },
+};
 
-    errors(root) {
-      const paths = ["--extra-search-path", "src", "--extra-search-path", tools()];
-      const output = outputOf(root, [join(tools(), "bin/ty"), "check", "--output-format", "concise", ...paths]);
-      return errorsIn(output, /^(\S+?):\d+:\d+: \w+\[((?!unused).*?)\]/gm);
-    },
+function outlinesOf(cwd, files) {
+  const input = Object.keys(files)
+    .filter((path) => path.endsWith(".py"))
+    .join("\n");
+  const words = ["-W", "ignore", join(import.meta.dirname, "python-outline.py")];
+  const outlines = JSON.parse(execFileSync("python3", words, { cwd, input, maxBuffer: 1 << 30 }));
+  return outlines.map(({ path, definitions, classes }) => {
+    const offsetOf = (byte) => (byte > 0 ? offsetOfByte(files[path], byte) : (byte ?? undefined));
+    const converted = (one) => ["at", "start", "end", "body", "scope"].map((key) => [key, offsetOf(one[key])]);
+    return {
+      path,
+      definitions: definitions.map((one) => ({ ...one, path, ...Object.fromEntries(converted(one)) })),
+      classes: classes.map(({ at, bases }) => ({ at: offsetOf(at), bases: bases.map(offsetOf) })),
+    };
+  });
+}
 
-    trace(root) {
-      fs.writeFileSync(join(root, "reached_plugin.py"), PLUGIN);
-      const env = { PYTHONPATH: [join(root, "src"), root, tools()].join(":"), PYTHONDONTWRITEBYTECODE: "1" };
-      outputOf(
-        root,
-        ["python3", "-m", "pytest", "-q", "-p", "reached_plugin", "--continue-on-collection-errors", "tests"],
-        env,
-      );
-      const lines = fs.readFileSync(join(root, "reached.txt"), "utf8").matchAll(/^(\d+) (\S+) (.*)$/gm);
-      return [...lines].map(([, id, test, caller]) => ({ id: Number(id), test, caller }));
-    },
+/** A name that one scope binds several times is one symbol, defined at the first. */
+function symbolsIn(outlines) {
+  const symbols = new Map();
+  for (const one of outlines.flatMap(({ definitions }) => definitions)) {
+    const scope = placeOf(one.path, one.scope);
+    const key = `${scope} ${one.name}`;
+    if (!symbols.has(key)) symbols.set(key, { ...one, scope, bindings: [] });
+    const symbol = symbols.get(key);
+    symbol.isRepeated = symbol.bindings.push({ place: placeOf(one.path, one.at), kind: one.kind }) > 1;
+  }
+  return [...symbols.values()];
+}
+
+/** Members are kin when some class inherits both, as with a mixin and the base beside it. */
+function kinBy(symbols, outlines, definitionsFrom) {
+  const lineages = memoized(async () => {
+    const bases = new Map();
+    for (const { path, classes } of outlines) {
+      for (const one of classes) {
+        const found = [];
+        for (const base of one.bases) found.push(...(await definitionsFrom(placeOf(path, base))));
+        bases.set(placeOf(path, one.at), found);
+      }
+    }
+    return [...bases.keys()].map((place) => {
+      const lineage = new Set([place]);
+      for (const member of lineage) for (const base of bases.get(member) ?? []) lineage.add(base);
+      return [...lineage];
+    });
+  });
+  const placesOf = (bindings) => bindings.map(({ place }) => place);
+  return async ({ name, owner, scope, bindings }) => {
+    const namesakes = new Map(symbols.filter((one) => one.name === name).map((one) => [one.scope, one]));
+    const pairs = (owner ? await lineages() : []).flatMap((lineage) => {
+      const [first, ...others] = lineage.filter((place) => namesakes.has(place));
+      return others.map((other) => [first, other]);
+    });
+    const relatives = relativesBy(pairs)(scope).flatMap((place) => namesakes.get(place).bindings);
+    const overloads = bindings.slice(1).filter(({ kind }) => ["function", "method", "type"].includes(kind));
+    return { own: new Set(placesOf(bindings)), family: new Set(placesOf([...relatives, ...overloads])) };
   };
 }
 
-export const flask = project("flask", "3.1.0");
-export const click = project("click", "8.1.8");
+async function errorsBy({ ask, tell, documentOf }, texts, paths) {
+  const [opened, errors] = [new Set(paths), []];
+  for (const path of opened) {
+    tell("textDocument/didOpen", {
+      textDocument: { ...documentOf(path), languageId: "python", version: 1, text: texts[path] },
+    });
+  }
+  for (const file of opened) {
+    const { items } = await ask("textDocument/diagnostic", { textDocument: documentOf(file) });
+    errors.push(...items.filter(({ severity }) => severity === 1).map(({ code }) => ({ file, message: code })));
+  }
+  for (const path of opened) tell("textDocument/didClose", { textDocument: documentOf(path) });
+  return errors;
+}
+
+const PLUGIN = `import builtins, os
+seen, log = set(), open("reached.txt", "w", buffering=1)
+def reached(id):
+    test = os.environ.get("PYTEST_CURRENT_TEST", "-").split("::")[0]
+    if (id, test) not in seen:
+        seen.add((id, test))
+        print(id, test, file=log)
+builtins.reached = reached
+`;
+
+export function traceWithPytest(root) {
+  writeFiles(root, { "reached_plugin.py": PLUGIN });
+  const env = { PYTHONPATH: [join(root, "src"), root, libraries()].join(":"), PYTHONDONTWRITEBYTECODE: "1" };
+  outputOf(root, ["python3", "-m", "pytest", "-q", "-p", "reached_plugin", "--continue-on-collection-errors"], env);
+  return fs.readFileSync(join(root, "reached.txt"), "utf8");
+}

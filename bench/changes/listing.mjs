@@ -36,6 +36,13 @@ export function readListing(listing, files, { countsBytes }) {
     judged: [...judged].sort(),
     definitions,
     targetsAt: (path, offset) => bound.get(placeOf(path, offset)) ?? [],
-    kinOf: ({ path, at }) => ({ own: new Set([placeOf(path, at)]), family: new Set(relativesOf(placeOf(path, at))) }),
+    kinOf({ path, at, name, owner, kind }) {
+      const place = placeOf(path, at);
+      const overloads = definitions
+        .filter((one) => kind === "method" && one.path === path && one.name === name && one.owner === owner)
+        .map((one) => placeOf(path, one.at))
+        .flatMap((other) => [other, ...relativesOf(other)]);
+      return { own: new Set([place]), family: new Set(relativesOf(place)), overloads: new Set(overloads) };
+    },
   };
 }

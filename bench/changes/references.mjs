@@ -22,12 +22,17 @@ export function byLine(files, hits) {
       .filter(({ verdict }) => verdict === wanted)
       .map(({ path, offset }) => ({ path, line: lineAt(files[path], offset) }))
       .filter(({ path, line }) => !seen.has(`${path}:${line}`) && seen.add(`${path}:${line}`));
-  return { uses: linesOf("use"), family: linesOf("family"), undecided: linesOf("undecided") };
+  return {
+    uses: linesOf("use"),
+    family: linesOf("family"),
+    undecided: linesOf("undecided"),
+    overloads: linesOf("overload"),
+  };
 }
 
 /** For a judge that says what a word is bound to (`targetsAt`), and which declarations go together (`kinOf`). */
 export async function hitsOf(definition, { files, language, judge }) {
-  const { own, family } = await judge.kinOf(definition);
+  const { own, family, overloads } = await judge.kinOf(definition);
   const hits = [];
   for (const path of judge.judged) {
     const text = files[path];
@@ -40,8 +45,9 @@ export async function hitsOf(definition, { files, language, judge }) {
       if (place === placeOf(definition.path, definition.at)) continue;
       const targets = family.has(place) ? [place] : await judge.targetsAt(path, offset);
       const add = (verdict) => hits.push({ path, offset, verdict });
-      if (targets.some((target) => own.has(target))) add(language.isProse?.(text, offset) ? "undecided" : "use");
+      if (targets.some((target) => own.has(target))) add("use");
       else if (targets.some((target) => family.has(target))) add("family");
+      else if (targets.some((target) => overloads?.has(target))) add("overload");
       else if (targets.length === 0 && code[offset] !== " " && text.startsWith(definition.name, offset)) {
         add("undecided");
       }

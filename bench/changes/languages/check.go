@@ -1,8 +1,10 @@
-// Prints every type error of a module. `go build` would stop at the first package that has one.
-// Usage: check MODULE FILE, where FILE holds the output of `go list -json -export -deps -test`.
+// Checks every package of a module with its tests. `go build` would stop at the first package that has an error.
+// Usage: check errors|listing MODULE FILE, where FILE holds what `go list -json -export` says of it and its imports.
+// It runs in the module's folder. listing.mjs describes the listing.
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"go/ast"
@@ -12,65 +14,99 @@ import (
 	"go/types"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
-type listing struct {
-	ImportPath, Dir, Export            string
+type listed struct {
+	ImportPath, Export                 string
 	GoFiles, TestGoFiles, XTestGoFiles []string
 }
 
-type checker struct {
-	positions *token.FileSet
-	listed    map[string]listing
-	checked   map[string]*types.Package
-	compiled  types.Importer
-}
+var (
+	isListing = os.Args[1] == "listing"
+	module    = os.Args[2]
+	out       = bufio.NewWriter(os.Stdout)
+	positions = token.NewFileSet()
+	packages  = map[string]listed{}
+	parsed    = map[string]*ast.File{}
+	imported  = map[string]*types.Package{}
+	compiled  = importer.ForCompiler(positions, "gc", func(path string) (io.ReadCloser, error) {
+		return os.Open(packages[path].Export)
+	})
+)
 
 func isOwn(path string) bool {
-	return strings.HasPrefix(path, os.Args[1]) && !strings.Contains(path, " ") && !strings.HasSuffix(path, ".test")
+	return strings.HasPrefix(path+"/", module+"/") && !strings.Contains(path, " ") && !strings.HasSuffix(path, ".test")
 }
 
-func (c *checker) Import(path string) (*types.Package, error) {
+// An external test sees its package together with that package's internal tests.
+type importing struct{ tested *types.Package }
+
+func (from importing) Import(path string) (*types.Package, error) {
+	if from.tested != nil && from.tested.Path() == path {
+		return from.tested, nil
+	}
 	if !isOwn(path) {
-		return c.compiled.Import(path)
+		return compiled.Import(path)
 	}
-	if c.checked[path] == nil {
-		own := c.listed[path]
-		c.checked[path] = c.check(path, own.Dir, append(own.GoFiles, own.TestGoFiles...))
+	if imported[path] == nil {
+		config := types.Config{Importer: importing{}, IgnoreFuncBodies: true, Error: func(error) {}}
+		imported[path], _ = config.Check(path, positions, filesOf(path, packages[path].GoFiles), nil)
 	}
-	return c.checked[path], nil
+	return imported[path], nil
 }
 
-func (c *checker) check(path, folder string, names []string) *types.Package {
-	var files []*ast.File
+func filesOf(path string, names []string) (files []*ast.File) {
 	for _, name := range names {
-		file, _ := parser.ParseFile(c.positions, filepath.Join(folder, name), nil, 0)
-		files = append(files, file)
+		name = strings.TrimPrefix(path+"/"+name, module+"/")
+		if parsed[name] == nil {
+			file, err := parser.ParseFile(positions, name, nil, 0)
+			report(err)
+			parsed[name] = file
+		}
+		files = append(files, parsed[name])
 	}
-	config := types.Config{Importer: c, Error: func(err error) { fmt.Println(err) }}
-	checked, _ := config.Check(path, c.positions, files, nil)
+	return files
+}
+
+func report(err error) {
+	if err != nil && !isListing {
+		fmt.Fprintln(out, err)
+	}
+}
+
+func check(path string, files []*ast.File, from importing) *types.Package {
+	var info *types.Info
+	if isListing {
+		info = &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	}
+	config := types.Config{Importer: from, Error: report}
+	checked, _ := config.Check(path, positions, files, info)
+	if isListing {
+		list(files, info)
+	}
 	return checked
 }
 
 func main() {
-	c := checker{token.NewFileSet(), map[string]listing{}, map[string]*types.Package{}, nil}
-	c.compiled = importer.ForCompiler(c.positions, "gc", func(path string) (io.ReadCloser, error) {
-		return os.Open(c.listed[path].Export)
-	})
-	input, _ := os.Open(os.Args[2])
+	defer out.Flush()
+	input, _ := os.Open(os.Args[3])
 	for decoder := json.NewDecoder(input); decoder.More(); {
-		var next listing
+		var next listed
 		if err := decoder.Decode(&next); err != nil {
 			panic(err)
 		}
-		c.listed[next.ImportPath] = next
+		packages[next.ImportPath] = next
 	}
-	for path, own := range c.listed {
-		if isOwn(path) {
-			c.Import(path)
-			c.check(path+"_test", own.Dir, own.XTestGoFiles)
+	for path, own := range packages {
+		if !isOwn(path) {
+			continue
 		}
+		from := importing{check(path, filesOf(path, append(own.GoFiles, own.TestGoFiles...)), importing{})}
+		if len(own.TestGoFiles) == 0 {
+			from = importing{}
+		}
+		check(path+"_test", filesOf(path, own.XTestGoFiles), from)
 	}
+	listKin()
 }

@@ -1,56 +1,67 @@
+// Java, judged by javac, which stays running so that a whole check takes seconds.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { cached, errorsIn, filesIn, outputOf, run } from "../tools.mjs";
-
-const ARCHIVE = "jsoup_1.15.3.orig.tar.xz";
-
-/** Debian keeps a package's source beside the package. */
-const unpacked = () =>
-  cached("jsoup-1.15.3", (folder) => {
-    const [address] = run(folder, ["apt-get", "download", "--print-uris", "libjsoup-java"]).match(/(?<=')[^']+/);
-    run(folder, ["curl", "--fail", "--location", "--remote-name", new URL(ARCHIVE, address).href]);
-    run(folder, ["tar", "xf", ARCHIVE, "--strip-components=1"]);
-  });
+import { createInterface } from "node:readline";
+import { readListing } from "../listing.mjs";
+import { debianPackages } from "../registries.mjs";
+import { codeOfBraces } from "../text.mjs";
+import { errorsIn, whileChanged } from "../tools.mjs";
 
 /** Without them, javac would not look inside a test's assertions. */
-const libraries = () =>
-  cached("jsoup-libraries", (folder) => {
-    const names = [
-      "junit5",
-      "libopentest4j-java",
-      "libapiguardian-java",
-      "libjsr305-java",
-      "libgoogle-gson-java",
-      "libjetty9-java",
-      "libservlet-api-java",
-    ];
-    run(folder, ["apt-get", "download", ...names]);
-    for (const name of readdirSync(folder)) run(folder, ["dpkg-deb", "--extract", name, "."]);
-  });
+const LIBRARIES = [
+  "junit4",
+  "junit5",
+  "libhamcrest-java",
+  "libopentest4j-java",
+  "libapiguardian-java",
+  "libjsr305-java",
+  "libgoogle-gson-java",
+  "libjetty9-java",
+  "libservlet-api-java",
+];
 
-export const jsoup = {
-  language: "Java",
-  spec: "jsoup 1.15.3",
-  source: () => filesIn(unpacked(), /^src\/(main|test)\/java\/.*\.java$/),
-  isTest: (path) => path.startsWith("src/test/"),
+function classPath() {
+  const folder = join(
+    debianPackages("java-libraries", () => LIBRARIES),
+    "usr/share/java",
+  );
+  const jars = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile());
+  return jars.map(({ name }) => join(folder, name)).join(":");
+}
+
+export const java = {
+  codeOf: codeOfBraces,
+  comment: "// Checked again.",
+  statement: "assert true;",
   parameter: "Void[][] added",
+  member: () => "void added(Void[][] added);",
+  renamesParameters: true,
+  parameterName: / (\w+)$/,
+  local: /^ +(?:final )?[\w<>[\]]+ (\w+) = /gm,
 
-  errors(root) {
-    const files = filesIn(root, /\.java$/).map(([path]) => path);
-    const toTheEnd = ["-Xmaxerrs", "100000", "-XDshould-stop.ifError=FLOW"];
-    const quick = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none"];
-    const output = outputOf(root, [
-      "javac",
-      "-encoding",
-      "UTF-8",
-      "-d",
-      "built",
-      "-cp",
-      join(libraries(), "usr/share/java/*"),
-      ...toTheEnd,
-      ...quick,
-      ...files,
-    ]);
-    return errorsIn(output, /^(\S+?):\d+: error: (.*)/gm);
+  async judge(root, files) {
+    const flags = ["-XX:+UseSerialGC", "-Xms1g", "--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED"];
+    const sources = Object.keys(files).filter((path) => path.endsWith(".java"));
+    const words = [...flags, join(import.meta.dirname, "Check.java"), classPath(), ...sources];
+    const child = spawn("java", words, { cwd: root, stdio: ["pipe", "pipe", "inherit"] });
+    const exited = once(child, "exit");
+    const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    async function ask(question) {
+      child.stdin.write(`${question}\n`);
+      for (const answer = []; ; ) {
+        const { value, done } = await lines.next();
+        if (done) throw new Error("javac has ended");
+        if (value === "done") return answer.join("\n");
+        answer.push(value);
+      }
+    }
+    return {
+      ...readListing(await ask("listing"), files, { countsBytes: false }),
+      errors: (changes) =>
+        whileChanged(root, files, changes, async () => errorsIn(await ask("errors"), /^error\t(.*)\t(.*)/gm)),
+      close: () => child.stdin.end() && exited,
+    };
   },
 };

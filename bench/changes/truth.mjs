@@ -27,7 +27,7 @@ export async function truthOf(name, subject, parts = Object.keys(PARTS)) {
   const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "truth-")));
   let project;
   try {
-    project = await open(subject, join(scratch, name));
+    project = await open(subject, join(scratch, name), truth.references);
     truth.judged = project.judge.judged;
     for (const part of missing) {
       truth[part] = await PARTS[part](project);
@@ -47,7 +47,7 @@ export async function truthOf(name, subject, parts = Object.keys(PARTS)) {
  * `end`), of the inside of a function's `body`, and of the inside of an interface (`members`). Where a whole check
  * is slow, `suspectsOf(definition, references)` gives the files to check after an edit.
  */
-async function open(subject, root) {
+async function open(subject, root, known = []) {
   const files = Object.fromEntries(subject.source());
   writeFiles(root, files);
   const language = subject.dialect;
@@ -57,8 +57,10 @@ async function open(subject, root) {
     .filter(({ path, name }) => subject.isOwn(path) && /^[\w$]+$/.test(name) && !CALLED_BY_THE_LANGUAGE.test(name))
     .map((one) => ({ ...one, line: lineAt(files[one.path], one.at), order: seeded(`${one.path}:${one.at}`)() }))
     .sort((a, b) => a.order - b.order);
-  const referencesTo = memoized(async (definition) =>
-    byLine(files, judge.hitsOf?.(definition) ?? (await hitsOf(definition, project))),
+  const referencesTo = memoized(
+    async (definition) =>
+      known.find((one) => ["path", "line", "name"].every((key) => one[key] === definition[key])) ??
+      byLine(files, judge.hitsOf?.(definition) ?? (await hitsOf(definition, project))),
   );
   return { ...project, definitions, referencesTo, brokenAfter: brokenBy(judge) };
 }

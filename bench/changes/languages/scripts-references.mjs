@@ -52,7 +52,8 @@ export function hitsBy(ts, service, root, judged) {
     const isDeclared = ts.isFunctionLike(parent) || ts.isInterfaceDeclaration(parent) || ts.isClassElement(parent);
     const isImplemented = definition.kind === "method" && isKey(node) && !ts.isBindingElement(parent);
     if (declarations.some(isOwn)) return (isDeclared && parent.name === node) || isImplemented ? "family" : "use";
-    if (isFound) return definition.owner ? "family" : "use";
+    // The search takes `module.exports = make()` for an alias of `make`, so another name needs the checker's word.
+    if (isFound) return definition.owner ? "family" : node.text === definition.name ? "use" : "undecided";
     const passing = declarations.filter((one) => !ts.isVariableDeclaration(one) && passesOn(one, isOwn));
     if (passing.length > 0) return passing.some(isExported) ? "use" : "family";
     return declarations.length === 0 ? "undecided" : undefined;

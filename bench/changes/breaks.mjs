@@ -23,9 +23,8 @@ export async function breaksIn({ subject, files, language, judge, definitions, r
       if (references.uses.length === 0 || (isLocal && local > made.length * LOCAL_SHARE)) return undefined;
       local += Number(isLocal);
       const broken = await brokenAfter(changesOf(files, [{ path, edit }]), judge.suspectsOf?.(definition, references));
-      const undecided = [...new Set(references.undecided.map((hit) => hit.path))].filter(
-        (one) => !broken.includes(one),
-      );
+      const doubts = [...references.undecided, ...(language.missesBreaks ? references.uses : [])];
+      const undecided = [...new Set(doubts.map((hit) => hit.path))].filter((one) => !broken.includes(one));
       return { kind, path, name, owner, edit, broken, undecided };
     },
   );

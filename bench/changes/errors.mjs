@@ -1,4 +1,14 @@
 // What a compiler says after an edit that it did not say before.
+import { offsetAt } from "./text.mjs";
+
+/**
+ * Tells an error by its rule and the word that it points at, as that was before any rename. By its rule alone, a new
+ * error would be hidden by an old one that the same edit ends.
+ */
+export function messageOf(rule, text, position) {
+  const [word] = text.slice(offsetAt(text, position)).match(/^[\w$]*/);
+  return `${rule} ${word.replace(/Anew$/, "")}`;
+}
 
 /** Gives a function from changed texts, and the files to check, to those of them with new errors. */
 export function brokenBy(judge) {

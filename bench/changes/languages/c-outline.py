@@ -87,8 +87,9 @@ def visit(top):
 index, seen = Index.create(), set()
 for name in sys.stdin.read().splitlines():
     unit = index.parse(name, sys.argv[1:], options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
-    if any(one.severity >= one.Error for one in unit.diagnostics):
-        continue
+    for one in unit.diagnostics:
+        if one.severity >= one.Error:
+            sys.exit(str(one))
     paths.clear()
     met = set()
     for top in unit.cursor.get_children():

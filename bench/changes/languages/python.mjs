@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { on } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../errors.mjs";
 import { languageServer } from "../lsp.mjs";
 import { relativesBy } from "../references.mjs";
 import { npmInstalled, pipInstalled } from "../registries.mjs";
@@ -63,7 +64,7 @@ export const python = {
       suspectsOf: (_, { uses, family }) => [...uses, ...family].map(({ path }) => path),
       targetsAt: (path, offset) => definitionsFrom(placeOf(path, offset)),
       kinOf: kinBy(symbols, outlines, definitionsFrom),
-      errors: (changes, paths) => errorsBy(server, { ...files, ...changes }, paths),
+      errors: (changes, paths) => errorsBy(server, files, changes, paths),
       close: server.close,
     };
   },
@@ -129,18 +130,29 @@ function kinBy(symbols, outlines, definitionsFrom) {
   };
 }
 
-async function errorsBy({ ask, tell, documentOf }, texts, paths) {
-  const [opened, errors] = [new Set(paths), []];
-  for (const path of opened) {
+async function errorsBy({ ask, tell, documentOf }, files, changes, paths) {
+  const [texts, errors] = [{ ...files, ...changes }, []];
+  // Only a change, and no opening or closing, makes pyright read a file's importers again.
+  function changeTo(wanted, version) {
+    for (const path of Object.keys(changes)) {
+      const contentChanges = [{ text: wanted[path] }];
+      tell("textDocument/didChange", { textDocument: { ...documentOf(path), version }, contentChanges });
+    }
+  }
+  for (const path of paths) {
     tell("textDocument/didOpen", {
-      textDocument: { ...documentOf(path), languageId: "python", version: 1, text: texts[path] },
+      textDocument: { ...documentOf(path), languageId: "python", version: 1, text: files[path] },
     });
   }
-  for (const file of opened) {
+  changeTo(texts, 2);
+  for (const file of paths) {
     const { items } = await ask("textDocument/diagnostic", { textDocument: documentOf(file) });
-    errors.push(...items.filter(({ severity }) => severity === 1).map(({ code }) => ({ file, message: code })));
+    for (const { code, range } of items.filter(({ severity }) => severity === 1)) {
+      errors.push({ file, message: messageOf(code, texts[file], range.start) });
+    }
   }
-  for (const path of opened) tell("textDocument/didClose", { textDocument: documentOf(path) });
+  changeTo(files, 3);
+  for (const path of paths) tell("textDocument/didClose", { textDocument: documentOf(path) });
   return errors;
 }
 

@@ -3,9 +3,10 @@ import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { ROOT } from "../../../__test__/support/programs.mjs";
+import { messageOf } from "../errors.mjs";
 import { npmInstalled } from "../registries.mjs";
 import { codeOfBraces } from "../text.mjs";
-import { errorsIn, outputOf, whileChanged, writeFiles } from "../tools.mjs";
+import { outputOf, whileChanged, writeFiles } from "../tools.mjs";
 import { definitionsIn } from "./scripts-outline.mjs";
 import { hitsBy } from "./scripts-references.mjs";
 
@@ -44,13 +45,19 @@ function judge(root, files, { libraries, checked }) {
       definitionsIn(ts, service.getProgram().getSourceFile(join(root, path)), path),
     ),
     hitsOf,
-    errors: (changes) =>
-      whileChanged(root, files, changes, () => errorsIn(outputOf(root, TSC), /^(\S+)\(\d+,\d+\): error (TS\d+)/gm)),
+    errors: (changes) => whileChanged(root, files, changes, () => errorsOf(root, { ...files, ...changes })),
   };
 }
 
-/** It has no `parameter`, since the compiler lets a call leave out any argument. */
-export const javascript = {
+const errorsOf = (root, texts) =>
+  [...outputOf(root, TSC).matchAll(/^(\S+)\((\d+),(\d+)\): error (TS\d+)/gm)]
+    .filter(([, file]) => file in texts)
+    .map(([, file, line, column, rule]) => ({
+      file,
+      message: messageOf(rule, texts[file], { line: line - 1, character: column - 1 }),
+    }));
+
+const scripts = {
   codeOf: codeOfBraces,
   comment: "// Checked again.",
   statement: "void 0;",
@@ -61,7 +68,13 @@ export const javascript = {
   judge,
 };
 
-export const typescript = { ...javascript, parameter: "added: symbol", member: () => "added: symbol;" };
+/**
+ * It has no `parameter`, since the compiler lets a call leave out any argument. Nor does the compiler mind every member
+ * that is missing, so a use without an error may be broken all the same.
+ */
+export const javascript = { ...scripts, missesBreaks: true };
+
+export const typescript = { ...scripts, parameter: "added: symbol", member: () => "added: symbol;" };
 
 export function traceWithVitest(root) {
   const setup = `import { appendFileSync } from "node:fs"; import { afterAll, expect } from "vitest";

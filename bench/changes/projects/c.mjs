@@ -20,6 +20,8 @@ export const redis = {
   flags: [
     "-std=gnu11",
     "-DREDIS_STATIC=",
+    // libclang cannot read gcc's `stdatomic.h`.
+    "-D__STDC_NO_ATOMICS__",
     ...["hiredis", "linenoise", "lua/src", "hdr_histogram"].map((folder) => `-Ideps/${folder}`),
   ],
 };

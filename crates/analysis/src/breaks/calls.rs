@@ -1,0 +1,304 @@
+//! Calls that no longer fit what they call.
+
+use super::comparison::Comparison;
+use super::difference::Pair;
+use super::report::Cause;
+use crate::language::Habits;
+use crate::outline::{DefinitionId, Expr, Flags, Form, Kind, Outline, Place};
+use crate::references::{Hit, Role, Verdict, constructions};
+use crate::resolve::{Callable, Misfit, Resolver, Signature, Symbol, Value};
+use crate::span::Span;
+
+type Shape<'a> = Vec<Vec<(&'a str, Flags)>>;
+
+impl<'a> Comparison<'a> {
+    /// Overloads stand in for the body that serves them.
+    fn signatures(&self, r: &'a Resolver<'a>, ids: &[DefinitionId], is_bound: bool) -> Vec<Signature<'a>> {
+        let symbols = ids.iter().map(|&id| self.symbol(id));
+        let callables: Vec<_> = match r.definition(self.symbol(ids[0])).kind.has_members() {
+            true => symbols.flat_map(|class| r.constructors(class)).collect(),
+            false => symbols
+                .filter(|&it| r.definition(it).kind.is_callable())
+                .map(|it| Callable::new(it, is_bound))
+                .collect(),
+        };
+        self.visible(callables.iter().map(|it| r.signature(it)).collect())
+    }
+
+    fn visible(&self, mut all: Vec<Signature<'a>>) -> Vec<Signature<'a>> {
+        if self.has(Habits::DYNAMIC) && all.iter().any(|it| it.flags.contains(Flags::PROTOTYPE)) {
+            all.retain(|it| it.flags.contains(Flags::PROTOTYPE));
+        }
+        all.retain(|it| !it.flags.intersects(Flags::GETTER | Flags::SETTER));
+        all
+    }
+
+    fn shape(&self, r: &'a Resolver<'a>, ids: &[DefinitionId]) -> Shape<'a> {
+        let kept = Flags::OPTIONAL | Flags::REST | Flags::KEYWORD_ONLY | Flags::RECEIVER;
+        let parameters =
+            |it: &Signature<'a>| it.parameters.iter().map(|it| (it.name, it.flags & kept)).collect();
+        self.signatures(r, ids, false).iter().map(parameters).collect()
+    }
+
+    /// The ways in which calls of it may have broken.
+    pub fn call_changes(&self, pair: &Pair) -> Vec<Cause> {
+        let (Some(&old), Some(&new)) = (pair.old.first(), pair.new.first()) else { return Vec::new() };
+        let (was, is) = (&self.old[old], &self.new[new]);
+        let are_functions = was.kind == Kind::Function && is.kind == Kind::Function;
+        let are_classes = was.kind == is.kind && matches!(is.kind, Kind::Class | Kind::Variant);
+        let are_same =
+            || {
+                pair.old.len() == pair.new.len()
+                    && pair.old.iter().zip(&pair.new).all(|(&a, &b)| {
+                        self.old.text(self.old[a].extent) == self.new.text(self.new[b].extent)
+                    })
+            };
+        if !(are_functions || are_classes || is.kind == Kind::Constructor) || are_same() {
+            return Vec::new();
+        }
+        let mut causes = Vec::new();
+        if self.shape(self.before, &pair.old) != self.shape(self.after, &pair.new) {
+            causes.push(Cause::Parameters);
+        }
+        if are_functions && !is.is(Flags::WRAPPED) {
+            match (was.is(Flags::ASYNC), is.is(Flags::ASYNC)) {
+                (false, true) if !matches!(self.before.result(self.symbol(old)), Value::Promise(_)) => {
+                    causes.push(Cause::Async)
+                }
+                (true, false)
+                    if self.has(Habits::LAZY_ASYNC)
+                        && !matches!(
+                            self.after.result(self.symbol(new)),
+                            Value::Promise(_) | Value::Unknown
+                        ) =>
+                {
+                    causes.push(Cause::NotAsync)
+                }
+                _ => {}
+            }
+            if result_count(self.old, old)
+                .zip(result_count(self.new, new))
+                .is_some_and(|(was, is)| was != is && (was.max(is) > 1 || self.has(Habits::SEVERAL_RESULTS)))
+            {
+                causes.push(Cause::Results);
+            }
+        }
+        causes
+    }
+
+    pub fn check_calls(&self, pair: &Pair, cause: Cause) {
+        let (r, id) = (self.after, pair.new[0]);
+        let is_class = self.new[id].kind.has_members();
+        let hits = if is_class {
+            let calls = constructions(r, self.symbol(id), &mut self.coverage.borrow_mut());
+            let hit = |(file, call)| Hit {
+                mention: Some(call),
+                ..Hit::new(file, r.outline(file)[call].span.start, Verdict::Sure, Role::Call)
+            };
+            calls.into_iter().map(hit).collect()
+        } else {
+            self.search(r, &pair.new, &|_| true)
+        };
+        let judge = |hit: &Hit| {
+            let outline = r.outline(hit.file);
+            let call = hit.mention.and_then(|it| if is_class { Some(it) } else { outline.call_of(it) });
+            let verdict = match (&cause, call, hit.definition) {
+                // A constructor's other calls are judged with its class.
+                _ if self.new[id].kind == Kind::Constructor
+                    && hit.mention.is_some_and(|it| !matches!(outline[it].form, Form::Member(..))) =>
+                {
+                    None
+                }
+                (Cause::Parameters, Some(call), _) => self.misfit(pair, hit, call),
+                (Cause::Parameters, None, Some(other)) => {
+                    self.unmatched(pair, Symbol { file: hit.file, id: other }, hit.role)
+                }
+                (Cause::Parameters, None, None) => self.passed_on(pair, hit),
+                (Cause::Results, Some(call), _) => self.miscounted(pair, outline, call),
+                (_, Some(call), _) => self.misawaited(&cause, outline, call),
+                _ => None,
+            };
+            Some(Hit { verdict: verdict?.max(hit.verdict), ..*hit })
+        };
+        let broken = hits.iter().filter_map(judge).collect();
+        if self.has(Habits::STRUCTURAL) && !is_class {
+            let kin = self.search(self.before, &pair.old, &|_| true);
+            self.check_conformance(pair.old[0], &kin);
+        }
+        let named = self.new.owner(id).filter(|_| self.new[id].kind == Kind::Constructor).unwrap_or(id);
+        self.report(self.new.qualified_name(named), cause, broken, 0);
+    }
+
+    fn misfit(&self, pair: &Pair, hit: &Hit, call: Expr) -> Option<Verdict> {
+        let (r, outline) = (self.after, self.after.outline(hit.file));
+        let (Form::Call(_, arguments) | Form::New(_, arguments)) = outline[call].form else { return None };
+        let arguments = &outline[arguments];
+        let callees = r.callees(hit.file, call).filter(|_| hit.is_sure());
+        let is_bound = callees.as_ref().is_none_or(|all| all.iter().any(|it| it.is_bound));
+        let old = self.signatures(self.before, &pair.old, is_bound);
+        let new = match &callees {
+            Some(callees) => self.visible(callees.iter().map(|it| r.signature(it)).collect()),
+            None => self.signatures(r, &pair.new, is_bound),
+        };
+        let is_lenient = |it: &Signature| it.flags.contains(Flags::LENIENT);
+        let fitted = |it: &&Signature| {
+            it.misfit(outline, arguments).is_none_or(|misfit| is_lenient(it) && misfit == Misfit::TooFew)
+        };
+        let had_no_constructor =
+            old.is_empty() && arguments.is_empty() && self.new[pair.new[0]].kind.has_members();
+        let was = old.iter().find(fitted);
+        if was.is_none() && !had_no_constructor {
+            return None;
+        }
+        let is_wrapped = new.iter().any(|it| it.flags.contains(Flags::WRAPPED));
+        let decorators =
+            |outline: &'a Outline, id| outline.code(Span { end: outline.position(id), ..outline[id].extent });
+        if is_wrapped && decorators(self.old, pair.old[0]) != decorators(self.new, pair.new[0]) {
+            return None;
+        }
+        let positional = arguments
+            .iter()
+            .take_while(|&&it| !matches!(outline[it].form, Form::Keyword(..) | Form::Spread(_)))
+            .count();
+        let is_shifted = matches!((was, &new[..]), (Some(was), [is]) if is_shifted(was, is, positional));
+        let misfits: Option<Vec<_>> = new.iter().map(|it| it.misfit(outline, arguments)).collect();
+        let is_touched = (self.is_touched)(r.path(hit.file));
+        match (misfits.filter(|it| !it.is_empty()), &new[..]) {
+            (None, _) => (is_shifted && !is_touched).then_some(Verdict::Possible),
+            (Some(_), _) if is_wrapped => Some(Verdict::Possible),
+            (Some(misfits), [only]) if is_lenient(only) => match misfits[0] {
+                _ if is_shifted => {
+                    Some(if is_touched && hit.file != self.file { Verdict::Possible } else { Verdict::Sure })
+                }
+                Misfit::TooFew if was.is_some_and(|it| it.misfit(outline, arguments).is_some()) => None,
+                _ => Some(Verdict::Possible),
+            },
+            _ => Some(if callees.is_some() { Verdict::Sure } else { Verdict::Possible }),
+        }
+    }
+
+    fn counts(&self, r: &'a Resolver<'a>, ids: &[DefinitionId]) -> Vec<(usize, usize)> {
+        self.signatures(r, ids, true).iter().map(count_of).collect()
+    }
+
+    /// An override or a prototype that matched the old parameters, and does not match the new.
+    fn unmatched(&self, pair: &Pair, other: Symbol, role: Role) -> Option<Verdict> {
+        let (r, definition) = (self.after, self.after.definition(other));
+        let (old, new) = (self.counts(self.before, &pair.old), self.counts(r, &pair.new));
+        let own = count_of(&r.signature(&Callable::new(other, true)));
+        let has = |counts: &[(usize, usize)]| counts.iter().any(|it| it.1 == own.1);
+        let changed = self.symbol(pair.new[0]);
+        if !definition.kind.is_callable() || !has(&old) || has(&new) || self.has(Habits::STRUCTURAL) {
+            return None;
+        }
+        match role {
+            Role::Declaration => (definition.is(Flags::PROTOTYPE)
+                != self.new[changed.id].is(Flags::PROTOTYPE))
+            .then_some(Verdict::Sure),
+            Role::Override if !r.overrides(other, changed) => None,
+            Role::Override if self.has(Habits::EXACT_OVERRIDES) => {
+                Some(if definition.is(Flags::OVERRIDE) || self.new[changed.id].is(Flags::ABSTRACT) {
+                    Verdict::Sure
+                } else {
+                    Verdict::Possible
+                })
+            }
+            Role::Override => new.iter().all(|it| it.0 > own.1 || own.0 > it.1).then_some(Verdict::Possible),
+            _ => None,
+        }
+    }
+
+    /// A function that is passed as a value is called where we cannot see.
+    fn passed_on(&self, pair: &Pair, hit: &Hit) -> Option<Verdict> {
+        let ([old], [new]) =
+            (&self.counts(self.before, &pair.old)[..], &self.counts(self.after, &pair.new)[..])
+        else {
+            return None;
+        };
+        let differs = if self.has(Habits::DYNAMIC) {
+            new.0 > old.1 && !self.new[pair.new[0]].is(Flags::WRAPPED | Flags::LENIENT)
+        } else {
+            old.1 != new.1 && old.0 != new.0
+        };
+        let is_passed = matches!(
+            self.after.outline(hit.file)[hit.mention?].place,
+            Place::Argument(..)
+                | Place::Assigned(_)
+                | Place::Initial(_)
+                | Place::Item(_)
+                | Place::Returned(_)
+        );
+        (differs && hit.is_sure() && hit.role == Role::Read && (is_passed || !self.has(Habits::DYNAMIC)))
+            .then_some(Verdict::Possible)
+    }
+
+    fn miscounted(&self, pair: &Pair, caller: &Outline, call: Expr) -> Option<Verdict> {
+        let (old, new) = (result_count(self.old, pair.old[0])?, result_count(self.new, pair.new[0])?);
+        match caller[call].place {
+            Place::Unpacked(taken) => (taken == old && taken != new).then_some(Verdict::Sure),
+            Place::Discarded => None,
+            Place::Returned(function) if self.has(Habits::SEVERAL_RESULTS) => {
+                (result_count(caller, function) != Some(new)).then_some(Verdict::Sure)
+            }
+            _ if old != 1 => None,
+            Place::Argument(outer, 0) if matches!(caller[outer].form, Form::Call(_, all) if caller[all].len() == 1) => {
+                Some(Verdict::Possible)
+            }
+            _ => Some(if self.has(Habits::SEVERAL_RESULTS) { Verdict::Sure } else { Verdict::Possible }),
+        }
+    }
+
+    fn misawaited(&self, cause: &Cause, caller: &Outline, call: Expr) -> Option<Verdict> {
+        match (cause, caller[call].place) {
+            (Cause::NotAsync, place) => (place == Place::Awaited).then_some(Verdict::Sure),
+            (_, Place::Awaited) => None,
+            (_, Place::Receiver(member))
+                if matches!(caller.spelling(member), "then" | "catch" | "finally") =>
+            {
+                None
+            }
+            (_, Place::Returned(function))
+                if caller[function].is(Flags::ASYNC) && !self.has(Habits::LAZY_ASYNC) =>
+            {
+                None
+            }
+            (_, Place::Discarded) if self.has(Habits::LAZY_ASYNC) => Some(Verdict::Sure),
+            (_, Place::Other | Place::Receiver(_) | Place::Unpacked(_)) => Some(Verdict::Sure),
+            _ => Some(Verdict::Possible),
+        }
+    }
+}
+
+/// How many arguments it needs, and how many parameters it has.
+fn count_of(signature: &Signature) -> (usize, usize) {
+    let required =
+        signature.parameters.iter().filter(|it| !it.flags.intersects(Flags::OPTIONAL | Flags::REST));
+    (required.count(), signature.parameters.len())
+}
+
+/// Whether an argument now goes to another parameter, while the one that took it has moved.
+fn is_shifted(old: &Signature, new: &Signature, arguments: usize) -> bool {
+    let moved = |(position, name): (usize, &str)| {
+        !name.is_empty() && new.positional().position(|it| it.name == name).is_some_and(|now| now != position)
+    };
+    old.positional().take(arguments).map(|it| it.name).enumerate().any(moved)
+}
+
+fn result_count(outline: &Outline, function: DefinitionId) -> Option<u32> {
+    fn count(outline: &Outline, result: Expr, is_type: bool) -> Option<u32> {
+        match outline[result].form {
+            Form::Tuple(parts) => Some(outline[parts].len() as u32),
+            Form::Apply(generic, parts) if outline.spelling(generic).eq_ignore_ascii_case("tuple") => {
+                Some(outline[parts].len() as u32).filter(|&it| it > 1)
+            }
+            Form::Either(branches) if !is_type => {
+                let mut counts = outline[branches].iter().map(|&it| count(outline, it, false));
+                counts.next()?.filter(|&first| counts.all(|it| it == Some(first)))
+            }
+            Form::Plain if result.exists() => Some(1),
+            _ => is_type.then_some(1),
+        }
+    }
+    let definition = &outline[function];
+    count(outline, definition.declared.or(definition.value), definition.declared.exists())
+}

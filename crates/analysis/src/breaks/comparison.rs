@@ -1,0 +1,79 @@
+use std::cell::RefCell;
+
+use super::difference::Difference;
+use super::report::{Break, Cause};
+use crate::files::Pace;
+use crate::language::Habits;
+use crate::layout::FileId;
+use crate::outline::{DefinitionId, Outline};
+use crate::project::{Coverage, Gap};
+use crate::references::{Hit, Search, sites};
+use crate::resolve::{Resolver, Symbol};
+
+/// One changed file, and the project with each of its versions.
+pub struct Comparison<'a> {
+    pub file: FileId,
+    pub old: &'a Outline,
+    pub new: &'a Outline,
+    pub before: &'a Resolver<'a>,
+    pub after: &'a Resolver<'a>,
+    pub difference: &'a Difference<'a>,
+    /// Whether a file was changed too, so that its calls may already be meant for the new parameters.
+    pub is_touched: &'a dyn Fn(&str) -> bool,
+    pub breaks: RefCell<Vec<Break>>,
+    pub coverage: RefCell<Coverage>,
+}
+
+impl Comparison<'_> {
+    pub fn symbol(&self, id: DefinitionId) -> Symbol {
+        Symbol { file: self.file, id }
+    }
+
+    pub fn has(&self, habit: Habits) -> bool {
+        self.after.has_habit(self.file, habit)
+    }
+
+    pub fn search(
+        &self,
+        resolver: &Resolver,
+        ids: &[DefinitionId],
+        is_wanted: &dyn Fn(FileId) -> bool,
+    ) -> Vec<Hit> {
+        let targets: Vec<_> = ids.iter().map(|&id| self.symbol(id)).collect();
+        let search = Search::among(resolver, resolver.name(targets[0]), &targets, is_wanted);
+        self.coverage.borrow_mut().merge(search.coverage);
+        search.hits
+    }
+
+    /// Those of the files that are of this family and can be parsed in time. The others go into the coverage.
+    pub fn parsed_in_time(&self, mut files: Vec<FileId>) -> Vec<FileId> {
+        let (r, workspace) = (self.after, self.after.workspace);
+        files.retain(|&file| {
+            r.language(file).family == r.language(self.file).family && workspace.layout.exists(file)
+        });
+        workspace.prepare(&files);
+        files.retain(|&file| {
+            let is_parsed = workspace.is_parsed(file) && r.parsed(file).is_some();
+            if !is_parsed {
+                let gap = if workspace.pace() == Pace::Go { Gap::TooLarge } else { Gap::NotSearched };
+                self.coverage.borrow_mut().add(gap, r.path(file));
+            }
+            is_parsed
+        });
+        files
+    }
+
+    /// The hits are places in the files as they are now.
+    pub fn report(&self, name: String, cause: Cause, mut hits: Vec<Hit>, faint_places: usize) {
+        hits.iter_mut().for_each(|hit| hit.target = 0);
+        hits.sort_by_key(|hit| (hit.file, hit.at));
+        if !hits.is_empty() || faint_places > 0 {
+            self.breaks.borrow_mut().push(Break {
+                name,
+                cause,
+                sites: sites(self.after, &hits),
+                faint_places,
+            });
+        }
+    }
+}

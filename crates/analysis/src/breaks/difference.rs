@@ -1,0 +1,141 @@
+//! Pairs the definitions of two versions of a file.
+
+use std::collections::BTreeMap;
+
+use crate::outline::{ALL, DefinitionId, Flags, Kind, Outline};
+
+/// The definitions of one name in one owner: overloads, assignments, a getter and its setter.
+#[derive(Default)]
+pub struct Pair {
+    pub old: Vec<DefinitionId>,
+    pub new: Vec<DefinitionId>,
+}
+
+/// The owners' names from the outermost, the name, and whether it is a function's where that tells names apart.
+type Key = (String, String, bool);
+
+pub struct Difference<'a> {
+    old: &'a Outline,
+    new: &'a Outline,
+    pairs: BTreeMap<Key, Pair>,
+    keeps_fields_apart: bool,
+}
+
+impl<'a> Difference<'a> {
+    pub fn new(old: &'a Outline, new: &'a Outline, keeps_fields_apart: bool) -> Self {
+        let mut difference = Self { old, new, pairs: BTreeMap::new(), keeps_fields_apart };
+        for (outline, is_old) in [(old, true), (new, false)] {
+            let is_named = |&id: &DefinitionId| {
+                !outline.is_local(id)
+                    && !matches!(outline.name(id), "" | ALL | "_")
+                    && outline[id].kind != Kind::Namespace
+            };
+            for id in outline.ids().filter(is_named) {
+                let pair = difference.pairs.entry(difference.key(outline, id)).or_default();
+                if is_old { pair.old.push(id) } else { pair.new.push(id) }
+            }
+        }
+        difference
+    }
+
+    fn key(&self, outline: &Outline, id: DefinitionId) -> Key {
+        let mut owners: Vec<_> = outline.enclosing(outline[id].scope).map(|it| outline.label(it)).collect();
+        owners.reverse();
+        let is_method = self.keeps_fields_apart && outline.is_member(id) && outline[id].kind.is_callable();
+        (owners.join("."), outline.name(id).into(), is_method)
+    }
+
+    /// In the order of the text.
+    pub fn pairs(&self) -> Vec<&Pair> {
+        let mut pairs: Vec<_> = self.pairs.values().collect();
+        pairs.sort_by_key(|pair| (pair.old.first().copied(), pair.new.first().copied()));
+        pairs
+    }
+
+    fn is_name_in(&self, outline: &Outline, id: DefinitionId, side: impl Fn(&Pair) -> bool) -> bool {
+        outline
+            .enclosing(outline[id].scope)
+            .filter(|&it| !outline[it].name.is_empty())
+            .all(|it| self.pairs.get(&self.key(outline, it)).is_none_or(&side))
+    }
+
+    /// Otherwise what is said of its owner covers it.
+    pub fn is_owner_kept(&self, old: DefinitionId) -> bool {
+        self.is_name_in(self.old, old, |pair| !pair.new.is_empty())
+    }
+
+    pub fn is_owner_old(&self, new: DefinitionId) -> bool {
+        self.is_name_in(self.new, new, |pair| !pair.old.is_empty())
+    }
+
+    pub fn pair_of_old(&self, old: DefinitionId) -> Option<&Pair> {
+        self.pairs.get(&self.key(self.old, old))
+    }
+
+    /// The members that a new definition's owner had before.
+    pub fn earlier_siblings(&self, new: DefinitionId) -> impl Iterator<Item = &Pair> {
+        self.siblings(self.key(self.new, new).0).filter(|pair| !pair.old.is_empty())
+    }
+
+    fn siblings(&self, owner: String) -> impl Iterator<Item = &Pair> {
+        self.pairs
+            .range((owner.clone(), String::new(), false)..)
+            .take_while(move |it| it.0.0 == owner)
+            .map(|it| it.1)
+    }
+
+    /// The one new definition that has a lost one's code, if no other lost one has that code too.
+    pub fn successor(&self, lost: DefinitionId) -> Option<DefinitionId> {
+        let nameless = |outline: &Outline, id: DefinitionId| {
+            (outline[id].kind, outline.code(outline[id].extent).replace(outline.name(id), "\0"))
+        };
+        let is_alike = |outline: &Outline, id: &DefinitionId| {
+            outline[*id].kind == self.old[lost].kind
+                && outline
+                    .code(outline[*id].extent)
+                    .replace(outline.name(*id), "\0")
+                    .replace(self.old.name(lost), "\0")
+                    == nameless(self.old, lost).1.replace(outline.name(*id), "\0")
+        };
+        let siblings: Vec<_> = self.siblings(self.key(self.old, lost).0).collect();
+        let mut gained = siblings
+            .iter()
+            .filter(|it| it.old.is_empty())
+            .map(|it| it.new[0])
+            .filter(|it| is_alike(self.new, it));
+        let rivals = siblings
+            .iter()
+            .filter(|it| it.new.is_empty())
+            .filter(|it| nameless(self.old, it.old[0]) == nameless(self.old, lost));
+        gained.next().filter(|_| gained.next().is_none() && rivals.count() == 1)
+    }
+
+    /// What has new code, the innermost only.
+    pub fn edited(&self) -> Vec<DefinitionId> {
+        let codes = |outline: &Outline, ids: &[DefinitionId]| {
+            ids.iter().map(|&id| outline.code(outline[id].extent)).collect::<Vec<_>>()
+        };
+        let is_reachable = |id: DefinitionId| {
+            self.new.enclosing(self.new[id].scope).all(|it| !self.new[it].kind.is_callable())
+        };
+        let is_code = |id: DefinitionId| {
+            self.new[id].kind != Kind::Alias && !self.new[id].is(Flags::IMPLIED) && is_reachable(id)
+        };
+        let changed = self.pairs.values().filter(|it| {
+            it.new.first().is_some_and(|&id| is_code(id))
+                && codes(self.old, &it.old) != codes(self.new, &it.new)
+        });
+        let mut edited: Vec<_> = changed.map(|it| it.new[0]).collect();
+        edited.sort_by_key(|&id| (self.new[id].extent.start, std::cmp::Reverse(self.new[id].extent.end)));
+        let holds_next = |pair: &[DefinitionId]| {
+            let (outer, inner) = (&self.new[pair[0]], &self.new[pair[1]]);
+            !outer.kind.is_callable()
+                && outer.extent != inner.extent
+                && outer.extent.contains(inner.extent.start)
+        };
+        (0..edited.len())
+            .filter(|&index| !edited.get(index..index + 2).is_some_and(holds_next))
+            .map(|index| edited[index])
+            .collect()
+    }
+}

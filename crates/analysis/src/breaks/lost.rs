@@ -1,0 +1,280 @@
+//! Names that are gone, or out of reach.
+
+use super::comparison::Comparison;
+use super::difference::Pair;
+use super::report::Cause;
+use crate::language::{Habits, Sharing};
+use crate::languages::other::is_markup;
+use crate::layout::{FileId, stem};
+use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Place, ScopeId, Space, WHOLE};
+use crate::references::{Hit, Role, Search, Verdict};
+use crate::resolve::{Meaning, Rest, Symbol, Value};
+use crate::words::Key;
+
+impl Comparison<'_> {
+    pub fn loss(&self, pair: &Pair) -> Option<Cause> {
+        let old = *pair.old.first().filter(|&&id| self.difference.is_owner_kept(id))?;
+        let was = |flags| pair.old.iter().any(|&id| self.old[id].is(flags));
+        let is = |flags| pair.new.iter().any(|&id| self.new[id].is(flags));
+        let is_passed = |owner: DefinitionId| {
+            matches!(
+                self.old[self.old[owner].literal].place,
+                Place::Argument(..) | Place::Assigned(_) | Place::Item(_)
+            ) && self.old[owner].kind == Kind::Object
+        };
+        match () {
+            () if self.old[old].kind == Kind::Constructor
+                || self.old.owner(old).is_some_and(|it| {
+                    is_passed(it)
+                        && self.old.enclosing(self.old[it].scope).any(|it| self.old[it].kind.is_callable())
+                }) =>
+            {
+                None
+            }
+            () if pair.new.is_empty() => Some(Cause::Removed),
+            () if was(Flags::EXPORTED) && !is(Flags::EXPORTED) => Some(Cause::Unexported),
+            () if !was(Flags::PRIVATE) && is(Flags::PRIVATE) => Some(Cause::Private),
+            () => None,
+        }
+    }
+
+    pub fn check_loss(&self, pair: &Pair, cause: Cause) {
+        let (id, name) = (pair.old[0], self.old.name(pair.old[0]));
+        let language = self.after.language(self.file);
+        let is_import =
+            self.old[id].kind == Kind::Alias && !self.old[id].is(Flags::EXPORTED) && !self.old.is_member(id);
+        let is_kept_in = is_import && self.has(Habits::PRIVATE_IMPORTS.union(Habits::EXPLICIT_EXPORTS));
+        let spellings = (language.spellings)(self.before.layout(), self.after.path(self.file));
+        let names_module = |file| spellings.iter().any(|it| self.after.may_have(file, Key::name(it)));
+        let is_wanted = |file| {
+            file != self.file
+                && !is_kept_in
+                && (!is_import || !self.has(Habits::DYNAMIC) || names_module(file))
+        };
+        let hits = self.search(self.before, &pair.old, &is_wanted);
+
+        let admits_doubt = !is_import && cause != Cause::Private && self.is_really_gone(id, &cause);
+        let (mut broken, mut faint) = (Vec::new(), 0);
+        for hit in &hits {
+            let verdict = match (hit.verdict, hit.mention, hit.definition) {
+                (Verdict::Sure, ..) if cause == Cause::Private => {
+                    (!(language.sees_private)(self.after.path(self.file), self.after.path(hit.file))
+                        && hit.mention.is_some())
+                    .then_some(Verdict::Sure)
+                }
+                (Verdict::Sure, Some(mention), _) => self.verdict_after(hit.file, mention, id),
+                (Verdict::Sure, _, Some(definition)) => {
+                    self.orphaned(Symbol { file: hit.file, id: definition }, hit.role, id)
+                }
+                (_, Some(mention), _)
+                    if self.before.meaning(hit.file, mention).symbols.contains(&self.symbol(id)) =>
+                {
+                    self.verdict_after(hit.file, mention, id).map(|_| Verdict::Possible)
+                }
+                _ if !admits_doubt => None,
+                _ if self.is_faint(hit, id, &names_module) => {
+                    faint += usize::from(hit.role != Role::InString && !is_markup(self.after.path(hit.file)));
+                    None
+                }
+                _ => Some(Verdict::Possible),
+            };
+            broken.extend(verdict.map(|verdict| Hit { verdict, ..*hit }));
+        }
+        if cause == Cause::Removed {
+            broken.extend(self.in_own_file(id, admits_doubt));
+        }
+        if self.has(Habits::STRUCTURAL) && cause == Cause::Removed {
+            self.check_conformance(id, &hits);
+        }
+        let cause = match (cause, broken.is_empty() && faint == 0) {
+            (_, true) => return,
+            (Cause::Removed, _) if self.old[id].kind == Kind::Alias && self.old[id].is(Flags::EXPORTED) => {
+                Cause::Unexported
+            }
+            (Cause::Removed, _) if !is_import => self
+                .difference
+                .successor(id)
+                .map_or(Cause::Removed, |it| Cause::Renamed(self.new.name(it).into())),
+            (cause, _) => cause,
+        };
+        let name = if matches!(name, DEFAULT | WHOLE) {
+            format!("The default export of {}", stem(self.after.path(self.file)))
+        } else {
+            self.old.qualified_name(id)
+        };
+        self.report(name, cause, broken, faint);
+    }
+
+    /// Whether a place that only may have meant it is worth a word. It is not if the name lives on, or if it
+    /// belonged to a literal that few can have held.
+    fn is_really_gone(&self, id: DefinitionId, cause: &Cause) -> bool {
+        let (name, after) = (self.old.name(id), self.after);
+        let Some(owner) = self.old.owner(id).filter(|_| self.old.is_member(id)) else {
+            let is_offered = self.old[id].is(Flags::EXPORTED)
+                || !self.has(Habits::EXPLICIT_EXPORTS)
+                || !self.old.source().contains("export");
+            let module = Value::Module(self.file, ScopeId::FILE);
+            return is_offered
+                && (*cause != Cause::Removed
+                    || !after.member(&module, name, Space::Any, self.file).is_found());
+        };
+        let is_in_function =
+            self.old.enclosing(self.old[owner].scope).any(|it| self.old[it].kind.is_callable());
+        let classes = self
+            .new
+            .ids()
+            .filter(|&it| self.new[it].kind.has_members() && self.new.label(it) == self.old.label(owner));
+        let space = if self.has(Habits::DYNAMIC) {
+            Space::Any
+        } else if self.old[id].kind.is_callable() {
+            Space::Method
+        } else {
+            Space::Field
+        };
+        let mut found =
+            classes.map(|it| after.member(&after.this_of(self.symbol(it)), name, space, self.file));
+        !is_in_function && !self.old[id].is(Flags::OVERRIDE) && found.all(|it| it.symbols.is_empty())
+    }
+
+    fn is_faint(&self, hit: &Hit, id: DefinitionId, names_module: &dyn Fn(FileId) -> bool) -> bool {
+        let Some(mention) = hit.mention else {
+            let is_whole_string = hit.role == Role::InString && {
+                let (text, at) = (self.after.outline(hit.file).source(), hit.at as usize);
+                let is_quote = |it: char| "\"'`".contains(it);
+                text[..at].ends_with(is_quote) && text[at + self.old.name(id).len()..].starts_with(is_quote)
+            };
+            return is_markup(self.after.path(hit.file))
+                || (hit.role == Role::InString && !(is_whole_string && names_module(hit.file)));
+        };
+        let (it, meaning) = (&self.after.outline(hit.file)[mention], self.before.meaning(hit.file, mention));
+        let names_owner = || {
+            self.old
+                .owner(id)
+                .is_some_and(|owner| self.after.may_have(hit.file, Key::name(self.old.label(owner))))
+        };
+        match it.form {
+            _ if meaning.rest <= Rest::Outside || hit.role == Role::InString => true,
+            _ if it.place == Place::Key => !names_owner(),
+            Form::Member(..) if !self.old.is_member(id) && meaning.rest == Rest::Unknown => {
+                !names_module(hit.file)
+            }
+            _ => false,
+        }
+    }
+
+    /// For a mention that surely meant it.
+    fn verdict_after(&self, file: FileId, mention: Expr, id: DefinitionId) -> Option<Verdict> {
+        let meaning = self.after.meaning(file, mention);
+        let is_behind_export = meaning.route.iter().any(|it| it.file != file && it.file != self.file)
+            && self.has(Habits::DYNAMIC);
+        let is_member_of_library = self.old.is_member(id) && meaning.rest == Rest::Unlisted;
+        let is_added_again = self.has(Habits::DYNAMIC)
+            && self.after.outline(file)[mention].place == Place::Written
+            && !self.old[id].declared.exists();
+        match meaning.rest {
+            _ if !meaning.symbols.is_empty() => self.is_half_of_a_pair(&meaning, id).then_some(Verdict::Sure),
+            _ if is_behind_export || (is_member_of_library && self.old[id].is(Flags::OVERRIDE)) => None,
+            Rest::Nothing | Rest::Outside => None,
+            Rest::Unknown => Some(Verdict::Possible),
+            _ if is_added_again || (is_member_of_library && self.has(Habits::DYNAMIC)) => {
+                Some(Verdict::Possible)
+            }
+            _ => Some(Verdict::Sure),
+        }
+    }
+
+    /// Where a declaration and its body stand apart, neither will do without the other.
+    fn is_half_of_a_pair(&self, meaning: &Meaning, lost: DefinitionId) -> bool {
+        let r = self.after;
+        let was_prototype = self.old[lost].is(Flags::PROTOTYPE);
+        let is_alone = |&it: &Symbol| match r.class_of(it) {
+            _ if r.name(it) != self.old.name(lost) => false,
+            Some(_)
+                if was_prototype
+                    || self.old.owner(lost).is_some_and(|it| self.old[it].kind != Kind::Extension) =>
+            {
+                r.owner(it).is_some_and(|it| r.definition(it).kind == Kind::Extension)
+            }
+            Some(class) => {
+                r.definition(it).is(Flags::PROTOTYPE) && r.extensions(class, r.name(it)).is_empty()
+            }
+            None => {
+                !was_prototype
+                    && !self.old[lost].is(Flags::PRIVATE)
+                    && r.definition(it).is(Flags::PROTOTYPE)
+                    && r.bodies_of(it).is_empty()
+            }
+        };
+        matches!(r.language(self.file).sharing, Sharing::Headers(_)) && meaning.symbols.iter().all(is_alone)
+    }
+
+    /// A definition elsewhere that stood for the lost one.
+    fn orphaned(&self, member: Symbol, role: Role, lost: DefinitionId) -> Option<Verdict> {
+        let r = self.after;
+        if role == Role::Declaration {
+            let alone = Meaning::of(member);
+            return (r.is_member(member) && self.is_half_of_a_pair(&alone, lost)).then_some(Verdict::Sure);
+        }
+        if role != Role::Override
+            || !self.before.overrides(member, self.symbol(lost))
+            || self.has(Habits::STRUCTURAL)
+        {
+            return None;
+        }
+        let bases = if self.has(Habits::EXPLICIT_IMPLS) {
+            r.stated_bases(r.owner(member)?)
+        } else {
+            r.bases(r.class_of(member)?).to_vec()
+        };
+        if self.old[lost].is(Flags::OVERRIDE)
+            || bases
+                .iter()
+                .any(|base| !r.member(base, r.name(member), Space::Any, member.file).symbols.is_empty())
+        {
+            return None;
+        }
+        match r.definition(member).is(Flags::OVERRIDE) {
+            true => Some(Verdict::Sure),
+            false => self.difference.successor(lost).map(|_| Verdict::Possible),
+        }
+    }
+
+    /// Its places cannot be compared with earlier ones, so a name counts if it is missing where the lost one was.
+    fn in_own_file(&self, id: DefinitionId, admits_doubt: bool) -> Vec<Hit> {
+        let (r, name) = (self.after, self.old.name(id));
+        let owner = self.old.owner(id).filter(|_| self.old.is_member(id)).map(|it| self.old.label(it));
+        let is_owner = |&class: &Symbol| {
+            std::iter::once(&class)
+                .chain(r.ancestors(class).iter())
+                .any(|it| Some(r.outline(it.file).label(it.id)) == owner)
+        };
+        let is_import = self.old[id].kind == Kind::Alias;
+        let judge = |hit: &Hit| {
+            let mention = hit.mention.filter(|_| hit.role != Role::InString)?;
+            let meaning = r.meaning(self.file, mention);
+            let is_its_place = match (owner, self.new[mention].form) {
+                (None, Form::Name(_) | Form::Injected) => {
+                    meaning.route.is_empty()
+                        && !self.old[id].is(Flags::UNBOUND)
+                        && (!is_import || meaning.rest == Rest::Absent)
+                }
+                (None, Form::Member(object, _)) => {
+                    matches!(r.value(self.file, object), Value::Module(file, _) if file == self.file)
+                }
+                (Some(_), Form::Member(..)) if meaning.rest == Rest::Unknown => {
+                    return (admits_doubt && self.new[mention].place != Place::Key)
+                        .then_some(Verdict::Possible);
+                }
+                _ => meaning.owners.iter().any(is_owner),
+            };
+            self.verdict_after(self.file, mention, id).filter(|_| is_its_place)
+        };
+        let is_own = |file| file == self.file;
+        let hits = if matches!(name, DEFAULT | WHOLE) {
+            Vec::new()
+        } else {
+            Search::among(r, name, &[], &is_own).hits
+        };
+        hits.iter().filter_map(|hit| Some(Hit { verdict: judge(hit)?, ..*hit })).collect()
+    }
+}

@@ -1,0 +1,15 @@
+//! What a change breaks. Each check compares the project as it is with the project as it would be if one changed
+//! file had its earlier text.
+
+mod calls;
+mod comparison;
+mod conformance;
+mod difference;
+mod judgement;
+mod lost;
+mod modules;
+mod report;
+mod required;
+
+pub use judgement::{Change, Judgement, judge};
+pub use report::{Break, Cause};

@@ -1,0 +1,129 @@
+//! New members that every implementation, literal or element must have.
+
+use super::comparison::Comparison;
+use super::difference::Pair;
+use super::report::Cause;
+use crate::language::Habits;
+use crate::layout::FileId;
+use crate::outline::{DefinitionId, Flags, Kind, Space};
+use crate::references::{Hit, Role, Verdict, descendants};
+use crate::resolve::{Symbol, Value};
+use crate::words::Key;
+
+impl Comparison<'_> {
+    pub fn is_newly_required(&self, pair: &Pair) -> bool {
+        let is_required = |&id: &DefinitionId| {
+            self.new[id].is(Flags::ABSTRACT) && self.new.is_member(id) && self.difference.is_owner_old(id)
+        };
+        let had_owner = || {
+            self.difference.earlier_siblings(pair.new[0]).next().is_some()
+                || self.new.owner(pair.new[0]).is_some_and(|it| !self.new[it].name.is_empty())
+        };
+        pair.new.first().is_some_and(is_required)
+            && !pair.old.iter().any(|&id| self.old[id].is(Flags::ABSTRACT))
+            && had_owner()
+    }
+
+    pub fn check_required(&self, pair: &Pair) {
+        let id = pair.new[0];
+        let Some(owner) = self.new.owner(id).map(|it| self.symbol(it)) else { return };
+        if self.has(Habits::STRUCTURAL) {
+            if let Some(sibling) = self.difference.earlier_siblings(id).next() {
+                self.check_conformance(sibling.old[0], &self.search(self.before, &sibling.old, &|_| true));
+            }
+            return;
+        }
+        let is_stated = self.new[owner.id].kind == Kind::Interface || !self.has(Habits::EXPLICIT_IMPLS);
+        let holder = self
+            .new
+            .holder(owner.id)
+            .filter(|_| self.after.name(owner).is_empty())
+            .map_or(owner, |it| self.symbol(it));
+        let derived = if is_stated && holder == owner {
+            descendants(self.after, owner, &mut self.coverage.borrow_mut())
+        } else {
+            Vec::new()
+        };
+        let mut hits: Vec<_> = derived.iter().filter_map(|&class| self.lacking(class, id)).collect();
+        hits.extend(self.literals_lacking(owner, id));
+        self.report(self.new.qualified_name(id), Cause::Required, hits, 0);
+    }
+
+    fn lacking(&self, class: Symbol, member: DefinitionId) -> Option<Hit> {
+        let (r, name) = (self.after, self.new.name(member));
+        let (outline, definition) = (r.outline(class.file), r.definition(class));
+        let is_abstract = definition.kind == Kind::Interface
+            || definition.is(Flags::ABSTRACT)
+            || outline.members(class.id).iter().any(|&it| outline[it].is(Flags::ABSTRACT));
+        let has_it = match definition.kind {
+            Kind::Extension => {
+                !outline.members_named(class.id, name).is_empty()
+                    || r.stated_bases(class).iter().all(|it| {
+                        !r.classes_of(it)
+                            .iter()
+                            .any(|it| Some(it.id) == self.new.owner(member) && it.file == self.file)
+                    })
+            }
+            _ => {
+                let holders = r.ancestors(class).iter().copied().chain([class]).collect::<Vec<_>>();
+                let found = holders
+                    .into_iter()
+                    .flat_map(|it| r.member(&Value::object(it), name, Space::Any, class.file).symbols);
+                found.into_iter().any(|it| !r.definition(it).is(Flags::ABSTRACT))
+            }
+        };
+        let may_inherit =
+            self.has(Habits::DYNAMIC) && r.bases(class).iter().any(|it| r.classes_of(it).is_empty());
+        let hit = Hit::new(
+            class.file,
+            outline.position(class.id),
+            if may_inherit || definition.is(Flags::WRAPPED) { Verdict::Possible } else { Verdict::Sure },
+            Role::Override,
+        );
+        (!is_abstract && !has_it).then_some(hit)
+    }
+
+    /// A literal need not name its type, but it has the keys that were required before.
+    fn literals_lacking(&self, owner: Symbol, member: DefinitionId) -> Vec<Hit> {
+        let (r, name) = (self.after, self.new.name(member));
+        let earlier =
+            self.difference.earlier_siblings(member).filter(|it| self.old[it.old[0]].is(Flags::ABSTRACT));
+        let keys: Vec<_> = earlier.map(|it| self.old.name(it.old[0])).collect();
+        let names: Vec<_> = self
+            .new
+            .enclosing(self.new[member].scope)
+            .map(|it| self.new.label(it))
+            .filter(|it| !it.is_empty())
+            .collect();
+        let mut files: Vec<FileId> =
+            keys.iter().take(2).chain(&names).flat_map(|it| r.files_with(Key::name(it))).collect();
+        files.sort_unstable();
+        files.dedup();
+        // One key may be implied, as an element's children are.
+        let has_keys = |file| keys.iter().filter(|it| !r.may_have(file, Key::name(it))).count() <= 1;
+        files.retain(|&file| r.language(file).family == r.language(self.file).family && has_keys(file));
+        let has_records = self.has(Habits::EXPLICIT_EXPORTS)
+            || self.new[owner.id].is(Flags::RECORD) && !self.new[owner.id].is(Flags::LENIENT);
+        let mut hits = Vec::new();
+        for file in self.parsed_in_time(files.into_iter().filter(|_| has_records).collect()) {
+            let outline = r.outline(file);
+            for record in &outline.records {
+                let has = |key: &str| outline[record.keys].iter().any(|&it| outline.spelling(it) == key);
+                if has(name) || !keys.iter().all(|key| has(key)) {
+                    continue;
+                }
+                let shape = r.value(file, record.shape);
+                let needs_it = |branch: &Value| matches!(branch, Value::Instance(class, _) if *class == owner || (r.descends(*class, owner) && r.member(branch, name, Space::Any, file).symbols.contains(&self.symbol(member))));
+                let verdict = match shape.branches() {
+                    all if all.iter().all(needs_it) => Verdict::Sure,
+                    all if all.iter().any(needs_it) && !keys.is_empty() && !all.contains(&Value::Plain) => {
+                        Verdict::Possible
+                    }
+                    _ => continue,
+                };
+                hits.push(Hit::new(file, record.at, verdict, Role::Write));
+            }
+        }
+        hits
+    }
+}

@@ -1,0 +1,97 @@
+//! C and C++. The preprocessor is not run: every branch of an `#if` is read, and a macro is not expanded.
+
+mod declarations;
+mod expressions;
+mod preprocessor;
+mod reader;
+mod types;
+
+use crate::language::{Habits, Import, Language, Library, Protocols, Rule, Shape, Sharing};
+use crate::languages::other::is_among_tests;
+use crate::layout::{Layout, file_name, folder, nearness, resolve, stem};
+use crate::outline::Builder;
+use crate::words::{has_word, occurrences, words};
+
+pub static LANGUAGE: Language = Language {
+    extensions: "c h cc cpp cxx c++ hh hpp hxx inl ipp",
+    family: "c",
+    read,
+    habits: Habits::IMPLICIT_THIS.union(Habits::OVERLOADS).union(Habits::EXACT_OVERRIDES),
+    sharing: Sharing::Headers(reader::is_header),
+    import,
+    spellings: |_, path| vec![stem(path).into()],
+    sees_private: |owner, user| owner == user || reader::is_header(owner),
+    marks,
+    is_test,
+    library: LIBRARY,
+    ..Language::PLAIN
+};
+
+fn read(b: &Builder) {
+    let reader = reader::Reader::new(b);
+    if let Some(tree) = b.parse(reader.grammar) {
+        reader.statements(tree.root());
+    }
+}
+
+/// The compiler's search path is not known, so a header is found by the end of its path.
+fn import(layout: &Layout, from: &str, name: &str) -> Import {
+    if name.is_empty() {
+        return Import::Root;
+    }
+    let beside = resolve(folder(from), name).and_then(|path| layout.find(&path));
+    let ending = || {
+        layout
+            .named(file_name(name))
+            .filter(|path| path.ends_with(name))
+            .max_by_key(|path| nearness(path, from))
+    };
+    beside.or_else(|| layout.find(ending()?)).map_or(Import::Foreign, Import::File)
+}
+
+/// The types that a file defines, and those whose methods it does.
+fn marks(text: &str, mark: &mut dyn FnMut(&str)) {
+    for at in ["struct", "union", "enum", "class"].into_iter().flat_map(|keyword| occurrences(text, keyword))
+    {
+        let head = &text[at as usize..];
+        let end = head.bytes().take(200).position(|byte| b"{;,)=*".contains(&byte));
+        end.filter(|&end| head[end..].starts_with('{'))
+            .into_iter()
+            .flat_map(|end| words(&head[..end]))
+            .for_each(&mut *mark);
+    }
+    crate::language::mark_lines(text, mark, |line| !line.starts_with([' ', '\t']) && line.contains("::"));
+}
+
+fn is_test(layout: &Layout, path: &str) -> bool {
+    let runs = |text: String| {
+        ["main", "TEST", "TEST_F", "TEST_P", "TEST_CASE", "START_TEST", "BOOST_AUTO_TEST_CASE"]
+            .iter()
+            .any(|it| has_word(&text, it))
+    };
+    is_among_tests(path) && !reader::is_header(path) && layout.read(path).is_some_and(runs)
+}
+
+const LIBRARY: Library = Library {
+    builtins: "std boost absl static_cast dynamic_cast const_cast reinterpret_cast",
+    shapes: &[
+        (
+            Shape::List,
+            "vector list deque set unordered_set array span optional queue stack initializer_list weak_ptr",
+        ),
+        (Shape::Map, "map unordered_map multimap"),
+        (Shape::Tuple, "pair tuple"),
+        (Shape::Same, "unique_ptr shared_ptr reference_wrapper"),
+    ],
+    methods: &[
+        (Rule::Same, "begin end cbegin rbegin lock"),
+        (Rule::Item, "at front back top value data"),
+        (Rule::Plain, "size empty push_back"),
+    ],
+    functions: &[
+        (Rule::Instance, "static_cast dynamic_cast const_cast reinterpret_cast make_unique make_shared"),
+        (Rule::Same, "std.move"),
+    ],
+    identities: "get",
+    protocols: Protocols { call: "operator()", index: "operator[]", ..Protocols::NONE },
+};

@@ -1,0 +1,5 @@
+use crate::outline::Builder;
+
+pub struct Reader<'a> {
+    pub b: &'a Builder<'a>,
+}

@@ -1,0 +1,49 @@
+//! What can be told of a file without a grammar.
+
+mod glance;
+
+pub use glance::{Glimpse, glance};
+
+use crate::layout::{extension, file_name, folder};
+use crate::words::is_among;
+
+const PROSE_AND_DATA: &str = "md markdown rst txt adoc po pot mo lock sum map svg csv tsv log snap patch diff png jpg \
+    jpeg gif ico webp avif pdf woff woff2 ttf otf eot zip gz tgz xz bz2 jar class o a so dll exe wasm mp3 mp4 webm db \
+    sqlite pyc css scss less geojson";
+/// They name code at times, as templates and settings do, but hold none.
+const MARKUP: &str = "json jsonc json5 yaml yml toml ini cfg conf xml html htm properties env";
+const SOURCE: &str =
+    "rb php swift scala dart lua ex exs erl hs ml clj r jl m mm pl pm zig nim fs groovy sh bash pas sol";
+
+pub fn is_prose_or_data(path: &str) -> bool {
+    let name = file_name(path);
+    is_among(PROSE_AND_DATA, &extension(path).to_ascii_lowercase())
+        || name.contains("-lock.")
+        || is_among("LICENSE COPYING NOTICE AUTHORS README CHANGELOG CHANGES NEWS PKG-INFO", name)
+}
+
+pub fn is_markup(path: &str) -> bool {
+    is_among(MARKUP, extension(path))
+}
+
+/// In a programming language that is not parsed.
+pub fn is_source(path: &str) -> bool {
+    is_among(SOURCE, extension(path))
+}
+
+/// By its path alone: a test, or something that serves tests.
+pub fn is_among_tests(path: &str) -> bool {
+    let name = file_name(path).rsplit_once('.').map_or(path, |it| it.0);
+    folder(path).split('/').any(|it| is_among("test tests __tests__ __mocks__ spec specs testdata e2e", it))
+        || is_named_as_test(path)
+        || name == "conftest"
+}
+
+pub fn is_named_as_test(path: &str) -> bool {
+    let name = file_name(path).rsplit_once('.').map_or(path, |it| it.0);
+    let mut parts = name.split(['.', '_', '-']);
+    let (first, last) = (parts.next(), parts.next_back());
+    is_among("test tests", first.unwrap_or_default())
+        || is_among("test tests spec unittest", last.unwrap_or_default())
+        || ["Test", "Tests", "Spec"].iter().any(|it| name.ends_with(it))
+}

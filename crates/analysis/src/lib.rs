@@ -1,0 +1,30 @@
+//! Reads source code, and knows nothing else: no disk, clock or database.
+//!
+//! A [`Workspace`] is one question's view of some [`Files`]. The questions are [`definitions`], [`uses`],
+//! [`judge`] and [`tests_of`].
+
+mod breaks;
+mod files;
+mod language;
+mod languages;
+mod layout;
+mod likely_tests;
+mod outline;
+mod project;
+mod references;
+mod resolve;
+mod span;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod words;
+
+pub use breaks::{Break, Cause, Change, Judgement, judge};
+pub use files::{Files, Pace, Unread};
+pub use languages::is_parsed;
+pub use languages::other::{Glimpse, glance, is_among_tests, is_source};
+pub use likely_tests::{Seed, tests_of};
+pub use outline::Kind;
+pub use project::{Cache, Coverage, Gap, MAX_PARSED_BYTES, Workspace};
+pub use references::{Defined, Query, Role, Site, Uses, Verdict, definitions, uses};
+pub use words::has_word;

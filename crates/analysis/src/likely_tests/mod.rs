@@ -1,0 +1,8 @@
+//! The test files that are most likely to run some code.
+
+mod neighbours;
+mod seed;
+mod trail;
+
+pub use seed::Seed;
+pub use trail::tests_of;

@@ -1,0 +1,52 @@
+//! What a test's path and words say of it, without parsing.
+
+use crate::layout::{FileId, file_name, folder, stem};
+use crate::resolve::Resolver;
+use crate::words::{Key, is_among};
+
+/// A file's name without what marks it as a test, and without case or separators.
+fn subject(path: &str) -> String {
+    let name = if is_among("index mod __init__ tests test main lib", stem(path)) {
+        file_name(folder(path))
+    } else {
+        stem(path)
+    };
+    let name = name.to_lowercase().replace(['_', '-'], "");
+    name.trim_start_matches("test")
+        .trim_end_matches("tests")
+        .trim_end_matches("test")
+        .trim_end_matches("spec")
+        .trim_end_matches('s')
+        .into()
+}
+
+/// From 0 to 1: how much a test's path says that it is about a file.
+pub fn kinship(test: &str, source: &str) -> f32 {
+    let (ours, theirs) = (subject(source), subject(test));
+    let named = match () {
+        () if ours.is_empty() || theirs.is_empty() => 0.0,
+        () if ours == theirs => 0.6,
+        () if ours.len() > 3 && (theirs.contains(&ours) || (theirs.len() > 3 && ours.contains(&theirs))) => {
+            0.3
+        }
+        () if ours.len() > 3
+            && folder(test).split('/').any(|it| it.replace(['_', '-'], "").contains(&ours)) =>
+        {
+            0.2
+        }
+        () => 0.0,
+    };
+    let folders =
+        |path| folder(path).split('/').filter(|it| !is_among("src lib main test tests __tests__ spec", it));
+    let shared = folders(source)
+        .filter(|it| folders(test).any(|other| other.trim_end_matches("_tests") == *it))
+        .count();
+    let all = folders(source).count().max(folders(test).count());
+    named + 0.4 * if all == 0 { 1.0 } else { (shared as f32 / all as f32).min(1.0) }
+}
+
+/// Whether a file holds the name of another file's module.
+pub fn names_module(r: &Resolver, file: FileId, module: FileId) -> bool {
+    let spellings = (r.language(module).spellings)(r.layout(), r.path(module));
+    spellings.iter().take(2).any(|it| r.may_have(file, Key::name(it)))
+}

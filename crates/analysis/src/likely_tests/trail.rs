@@ -1,0 +1,247 @@
+//! Follows uses outward from the changed code, the most promising first, until they reach tests.
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::neighbours::{kinship, names_module};
+use super::seed::Seed;
+use crate::files::Pace;
+use crate::languages::other::{is_among_tests, is_named_as_test, is_source};
+use crate::layout::{FileId, stem};
+use crate::outline::{DEFAULT, Flags, Kind, ScopeId, WHOLE};
+use crate::project::{Workspace, with_deep_stack};
+use crate::references::{Hit, Role, Search, holder_at};
+use crate::resolve::{Resolver, Symbol};
+use crate::words::Key;
+
+const MAX_TESTS: usize = 3;
+/// An edit of more is a rewrite, whose first parts stand for the rest.
+const MAX_SEEDS: usize = 24;
+const MAX_STEPS: usize = 60;
+const MAX_PARSED_BYTES: usize = 3 << 19;
+/// Of the files that hold a name, so many tests and so many others are parsed.
+const FILES_PER_STEP: usize = 8;
+/// The chance that a function runs a given one of its calls.
+const STEP: f32 = 0.7;
+/// The chance that a use which is only possible is one, if few files have the name.
+const DOUBT: f32 = 0.5;
+
+/// The best first.
+pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
+    with_deep_stack(|| {
+        let r = &Resolver::new(workspace);
+        let mut trail = Trail {
+            r,
+            budget: workspace.parsed_bytes() + MAX_PARSED_BYTES,
+            open: Vec::new(),
+            seen: FxHashSet::default(),
+            scores: FxHashMap::default(),
+            tests: RefCell::default(),
+        };
+        seeds.iter().take(MAX_SEEDS).for_each(|seed| trail.start(seed));
+        trail.follow();
+        let mut sources: Vec<_> = seeds.iter().map(|it| it.path.as_str()).collect();
+        sources.dedup();
+        trail.best(&sources[..sources.len().min(MAX_SEEDS)])
+    })
+}
+
+struct Trail<'a> {
+    r: &'a Resolver<'a>,
+    budget: usize,
+    /// With the chance that running it runs the changed code.
+    open: Vec<(f32, Symbol)>,
+    seen: FxHashSet<Symbol>,
+    scores: FxHashMap<FileId, f32>,
+    tests: RefCell<FxHashMap<FileId, bool>>,
+}
+
+impl Trail<'_> {
+    fn is_test(&self, file: FileId) -> bool {
+        let (layout, path) = (self.r.layout(), self.r.path(file));
+        let decide = || match self.r.workspace.language(file) {
+            Some(language) => (language.is_test)(layout, path),
+            None => is_source(path) && is_named_as_test(path),
+        };
+        layout.exists(file) && *self.tests.borrow_mut().entry(file).or_insert_with(decide)
+    }
+
+    fn credit(&mut self, test: FileId, chance: f32) {
+        let score = self.scores.entry(test).or_default();
+        *score += (1.0 - *score) * chance;
+    }
+
+    fn start(&mut self, seed: &Seed) {
+        let r = self.r;
+        for user in seed
+            .users
+            .iter()
+            .filter_map(|it| r.layout().find(it))
+            .filter(|&it| self.is_test(it))
+            .collect::<Vec<_>>()
+        {
+            self.credit(user, 0.9);
+        }
+        let Some(file) = r.workspace.earlier_layout.find(&seed.path) else { return };
+        if self.is_test(file) || seed.symbol.is_some_and(|it| self.is_inline_test(it)) {
+            return self.credit(file, 1.0);
+        }
+        if let Some(mocked) = (r.language(file).stands_in_for)(&seed.path) {
+            let name = stem(&mocked);
+            let mocks = |it: &FileId| r.may_have(*it, Key::word("mock")) && self.is_test(*it);
+            r.files_with(Key::name(name))
+                .into_iter()
+                .filter(mocks)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.credit(it, 0.9));
+        }
+        match seed.symbol {
+            Some(symbol) => self.open.push((1.0, symbol)),
+            None if seed.name.is_empty() => {
+                let outline = r.outline(file);
+                let symbols = outline.symbols().filter(|&id| {
+                    outline[id].kind != Kind::Namespace
+                        && (!outline.is_member(id) || outline[id].kind.is_callable())
+                });
+                let mut symbols: Vec<_> = symbols.collect();
+                symbols.sort_by_key(|&id| (outline[id].is(Flags::PRIVATE), outline.is_member(id)));
+                self.open
+                    .extend(symbols.into_iter().take(MAX_SEEDS).rev().map(|id| (1.0, Symbol { file, id })));
+            }
+            None => {}
+        }
+    }
+
+    fn is_inline_test(&self, symbol: Symbol) -> bool {
+        !self.r.language(symbol.file).inline_tests.is_empty() && self.r.definition(symbol).is(Flags::TEST)
+    }
+
+    fn follow(&mut self) {
+        for _ in 0..MAX_STEPS {
+            self.open.retain(|it| !self.seen.contains(&it.1));
+            let Some(best) = (0..self.open.len()).max_by(|&a, &b| self.open[a].0.total_cmp(&self.open[b].0))
+            else {
+                return;
+            };
+            let (chance, symbol) = self.open.remove(best);
+            let is_settled = self.scores.values().filter(|&&score| score > chance * 0.9).count() >= MAX_TESTS;
+            if is_settled
+                || self.r.workspace.pace() != Pace::Go
+                || self.r.workspace.parsed_bytes() > self.budget
+            {
+                return;
+            }
+            self.seen.insert(symbol);
+            self.step(chance, symbol);
+        }
+    }
+
+    fn step(&mut self, chance: f32, symbol: Symbol) {
+        let r = self.r;
+        let (name, definition) = (r.name(symbol), r.definition(symbol));
+        let class = r.class_of(symbol).filter(|&it| r.definition(it).kind != Kind::Extension);
+        let holder = class.and_then(|it| {
+            if r.name(it).is_empty() {
+                r.outline(it.file).holder(it.id).map(|id| it.beside(id))
+            } else {
+                Some(it)
+            }
+        });
+        // The language or a framework may call a method of an object that a test only builds.
+        self.open.extend(
+            holder.map(|it| (chance * if definition.kind == Kind::Constructor { 0.95 } else { 0.3 }, it)),
+        );
+        if definition.kind == Kind::Constructor {
+            return;
+        }
+        let mut files = r.files_with(Key::name(name));
+        files.retain(|&file| r.language(file).family == r.language(symbol.file).family);
+        let promise = |file: FileId| {
+            let names_owner = holder.is_some_and(|it| r.may_have(file, Key::name(r.name(it))));
+            f32::from(file == symbol.file)
+                + 0.5 * f32::from(names_owner)
+                + 0.3 * f32::from(names_module(r, file, symbol.file))
+                + kinship(r.path(file), r.path(symbol.file))
+        };
+        let doubt = DOUBT / (1.0 + files.len() as f32 / 40.0);
+        files.sort_by_cached_key(|&file| -(promise(file) * 1000.0) as i32);
+        let (tests, others): (Vec<_>, Vec<_>) = files.iter().partition(|&&file| is_among_tests(r.path(file)));
+        let chosen: Vec<FileId> =
+            tests.into_iter().take(FILES_PER_STEP).chain(others.into_iter().take(FILES_PER_STEP)).collect();
+        let is_exported_whole = r.outline(symbol.file).named(ScopeId::FILE, WHOLE).len()
+            + r.outline(symbol.file).named(ScopeId::FILE, DEFAULT).len()
+            > 0;
+        let is_wanted = |file| {
+            chosen.contains(&file)
+                || (!files.contains(&file)
+                    && is_exported_whole
+                    && (kinship(r.path(file), r.path(symbol.file)) > 0.35
+                        || r.workspace.parsed_bytes() < self.budget / 2))
+        };
+        let hits = Search::among(r, name, &[symbol], &is_wanted).hits;
+        for hits in hits.chunk_by(|a, b| a.file == b.file) {
+            self.visit(hits, chance, doubt);
+        }
+    }
+
+    fn visit(&mut self, hits: &[Hit], chance: f32, doubt: f32) {
+        let (r, file) = (self.r, hits[0].file);
+        let (outline, is_test) = (r.outline(file), self.is_test(file));
+        let weight = |hit: &Hit| {
+            let by_role = match hit.role {
+                Role::Call => 1.0,
+                Role::Read | Role::Write => 0.7,
+                Role::Import | Role::InString | Role::Text => 0.3,
+                Role::Override | Role::Declaration => 0.1,
+            };
+            by_role * if hit.is_sure() { 1.0 } else { doubt }
+        };
+        let mut best: f32 = 0.0;
+        let mut count = 0.0;
+        for hit in hits {
+            let holder = holder_at(outline, hit).map(|id| Symbol { file, id });
+            if is_test || holder.is_some_and(|it| self.is_inline_test(it)) {
+                best = best.max(weight(hit));
+                count += 1.0;
+            } else if hit.role != Role::Import {
+                self.open.extend(holder.map(|it| (chance * weight(hit) * STEP, it)));
+            }
+        }
+        if best > 0.0 {
+            self.credit(file, chance * best * (1.0 - 0.2 / count));
+        }
+    }
+
+    fn best(&self, sources: &[&str]) -> Vec<String> {
+        let r = self.r;
+        let kin =
+            |file: FileId| sources.iter().map(|source| kinship(r.path(file), source)).fold(0.0, f32::max);
+        let mut ranked: Vec<_> = self
+            .scores
+            .iter()
+            .map(|(&file, &score)| (score * (1.0 + 0.5 * kin(file)) + 0.1 * kin(file), file))
+            .collect();
+        // A test that is named after the file may reach it in a way that we cannot see.
+        let is_of_family = |file| {
+            sources
+                .iter()
+                .filter_map(|it| r.workspace.earlier_layout.find(it))
+                .any(|it| r.language(it).family == r.language(file).family)
+        };
+        let others = r.layout().under("").filter(|file| {
+            !self.scores.contains_key(file) && is_among_tests(r.path(*file)) && is_of_family(*file)
+        });
+        let least = if self.scores.is_empty() { 0.39 } else { 0.59 };
+        ranked.extend(
+            others
+                .map(|file| (kin(file), file))
+                .filter(|it| it.0 > least)
+                .map(|it| (0.35 * it.0 * it.0, it.1)),
+        );
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let tests = ranked.into_iter().filter(|it| self.scores.contains_key(&it.1) || self.is_test(it.1));
+        tests.take(MAX_TESTS).map(|it| r.path(it.1).into()).collect()
+    }
+}

@@ -1,0 +1,45 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Why a file was not fully checked.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Gap {
+    /// Not searched: time ran out.
+    NotSearched,
+    /// Not searched: past the size that is read.
+    TooLarge,
+    /// Not searched: it could not be read.
+    Unreadable,
+    /// Searched as text only: time ran out.
+    NotJudged,
+    /// Searched as text only: past the size that is parsed.
+    NotParsed,
+    /// A changed file in a language that is not parsed.
+    OtherLanguage,
+    /// A changed file with new syntax errors.
+    HalfWritten,
+}
+
+/// What an answer does not cover. Empty means that it is whole.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Coverage {
+    pub gaps: BTreeMap<Gap, BTreeSet<String>>,
+    /// Time ran out before the question was followed to its end.
+    pub is_cut_short: bool,
+}
+
+impl Coverage {
+    pub fn add(&mut self, gap: Gap, path: &str) {
+        self.gaps.entry(gap).or_default().insert(path.into());
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.is_cut_short |= other.is_cut_short;
+        for (gap, paths) in other.gaps {
+            self.gaps.entry(gap).or_default().extend(paths);
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.gaps.is_empty() && !self.is_cut_short
+    }
+}

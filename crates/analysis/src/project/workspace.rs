@@ -1,0 +1,191 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cache::Cache;
+use super::coverage::{Coverage, Gap};
+use super::threads::in_parallel;
+use crate::files::{Files, Pace, Unread};
+use crate::language::Language;
+use crate::languages;
+use crate::layout::{FileId, Layout, Listing, extension};
+use crate::outline::{Builder, Outline};
+use crate::words::{Key, Vocabulary};
+
+/// Larger files are generated ones. A tree takes about 30 times its text while it is read.
+pub const MAX_PARSED_BYTES: usize = 2 << 20;
+
+/// One question's view of the project. Each file is read and parsed at most once, when it is first needed.
+pub struct Workspace<'a> {
+    files: Arc<dyn Files>,
+    cache: &'a Cache,
+    pub(crate) layout: Layout,
+    /// With the deleted files put back.
+    pub(crate) earlier_layout: Layout,
+    slots: Vec<Slot>,
+    vocabularies: OnceLock<Vec<Result<Arc<Vocabulary>, Option<Gap>>>>,
+    holders: Mutex<FxHashMap<Key, Arc<[FileId]>>>,
+    parsed_bytes: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Slot {
+    language: OnceLock<Option<&'static Language>>,
+    outline: OnceLock<Result<Arc<Outline>, Option<Gap>>>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(files: Arc<dyn Files>, cache: &'a Cache) -> Self {
+        Self::after_deleting(files, cache, &[])
+    }
+
+    pub fn after_deleting(files: Arc<dyn Files>, cache: &'a Cache, deleted: &[&str]) -> Self {
+        let mut paths = files.paths();
+        paths.extend(deleted.iter().map(|&path| path.into()));
+        paths.sort_unstable();
+        paths.dedup();
+        let paths: Arc<[String]> = paths.into();
+        let earlier = Listing::new(files.clone(), paths.clone(), Arc::new([]));
+        let mut hidden: Vec<_> = deleted.iter().filter_map(|path| earlier.find(path)).collect();
+        hidden.sort_unstable();
+        Self {
+            slots: paths.iter().map(|_| Slot::default()).collect(),
+            layout: Layout::new(Listing::new(files.clone(), paths, hidden.into())),
+            earlier_layout: Layout::new(earlier),
+            files,
+            cache,
+            vocabularies: OnceLock::new(),
+            holders: Mutex::default(),
+            parsed_bytes: AtomicUsize::new(0),
+        }
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        self.files.pace()
+    }
+
+    pub(crate) fn path(&self, file: FileId) -> &str {
+        self.layout.path(file)
+    }
+
+    pub(crate) fn language(&self, file: FileId) -> Option<&'static Language> {
+        *self.slots[file.0 as usize].language.get_or_init(|| languages::of(self.path(file)))
+    }
+
+    pub(crate) fn read(&self, file: FileId) -> Result<String, Option<Gap>> {
+        self.files.read(self.path(file)).map_err(|why| match why {
+            Unread::NoText => None,
+            Unread::TooLarge => Some(Gap::TooLarge),
+            Unread::Failed => Some(Gap::Unreadable),
+        })
+    }
+
+    /// The error is `None` for a file that has no code that we parse.
+    pub(crate) fn outline(&self, file: FileId) -> Result<&Outline, Option<Gap>> {
+        let made = self.slots[file.0 as usize].outline.get_or_init(|| {
+            self.language(file).filter(|_| self.layout.exists(file)).ok_or(None)?;
+            if self.pace() == Pace::Stop {
+                return Err(Some(Gap::NotJudged));
+            }
+            self.parse(self.path(file), &self.read(file)?).map_err(Some)
+        });
+        made.as_deref().map_err(|gap| *gap)
+    }
+
+    pub(crate) fn parse(&self, path: &str, text: &str) -> Result<Arc<Outline>, Gap> {
+        if text.len() > MAX_PARSED_BYTES {
+            return Err(Gap::NotParsed);
+        }
+        self.parsed_bytes.fetch_add(text.len(), Ordering::Relaxed);
+        let make = || outline_of(path, text, &|| self.pace() == Pace::Stop);
+        self.cache.outline(extension(path), text, make).ok_or(Gap::NotJudged)
+    }
+
+    /// Cached outlines count too, so that a budget gives the same answer warm and cold.
+    pub(crate) fn parsed_bytes(&self) -> usize {
+        self.parsed_bytes.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn is_parsed(&self, file: FileId) -> bool {
+        self.slots[file.0 as usize].outline.get().is_some()
+    }
+
+    /// Parses on several threads, until time is short.
+    pub(crate) fn prepare(&self, files: &[FileId]) {
+        let new: Vec<_> = files.iter().copied().filter(|&file| !self.is_parsed(file)).collect();
+        in_parallel(&new, |&file| {
+            if self.pace() == Pace::Go {
+                let _ = self.outline(file);
+            }
+        });
+    }
+
+    fn vocabularies(&self) -> &[Result<Arc<Vocabulary>, Option<Gap>>] {
+        self.vocabularies.get_or_init(|| {
+            let slots: Vec<_> =
+                (0..self.slots.len() as u32).map(|id| (FileId(id), OnceLock::new())).collect();
+            in_parallel(&slots, |(file, slot)| drop(slot.set(self.vocabulary(*file))));
+            slots.into_iter().map(|(_, slot)| slot.into_inner().unwrap_or(Err(None))).collect()
+        })
+    }
+
+    fn vocabulary(&self, file: FileId) -> Result<Arc<Vocabulary>, Option<Gap>> {
+        let path = self.path(file);
+        if !self.layout.exists(file) || !languages::may_hold_code(path) {
+            return Err(None);
+        }
+        if self.pace() == Pace::Stop {
+            return Err(Some(Gap::NotSearched));
+        }
+        let stamp = self.files.stamp(path);
+        if let Some(known) = stamp.and_then(|stamp| self.cache.vocabulary(path, stamp)) {
+            return Ok(known);
+        }
+        let text = match self.read(file) {
+            Err(None) => String::new(),
+            read => read?,
+        };
+        let mut keys = FxHashSet::with_capacity_and_hasher(text.len().min(1 << 16) / 24, Default::default());
+        if let Some(language) = self.language(file) {
+            (language.marks)(&text, &mut |mark| _ = keys.insert(Key::mark(mark)));
+        }
+        let vocabulary = Arc::new(Vocabulary::new(&text, keys));
+        if let Some(stamp) = stamp {
+            self.cache.keep_vocabulary(path, stamp, &vocabulary);
+        }
+        Ok(vocabulary)
+    }
+
+    pub(crate) fn has(&self, file: FileId, key: Key) -> bool {
+        self.vocabularies()[file.0 as usize].as_ref().is_ok_and(|vocabulary| vocabulary.has(key))
+    }
+
+    pub(crate) fn files_with(&self, key: Key) -> Arc<[FileId]> {
+        let all = (0..self.vocabularies().len() as u32).map(FileId);
+        self.holders
+            .lock()
+            .entry(key)
+            .or_insert_with(|| all.filter(|&file| self.has(file, key)).collect())
+            .clone()
+    }
+
+    /// The files that no search covers.
+    pub(crate) fn unsearched(&self) -> Coverage {
+        let mut coverage = Coverage::default();
+        for (id, vocabulary) in (0..).zip(self.vocabularies()) {
+            if let Err(Some(gap)) = vocabulary {
+                coverage.add(*gap, self.path(FileId(id)));
+            }
+        }
+        coverage
+    }
+}
+
+/// `None` for a language that is not parsed, or if it was stopped.
+pub fn outline_of(path: &str, text: &str, must_stop: &dyn Fn() -> bool) -> Option<Outline> {
+    let builder = Builder::new(text, extension(path), must_stop);
+    (languages::of(path)?.read)(&builder);
+    builder.finish()
+}

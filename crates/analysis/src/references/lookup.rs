@@ -1,0 +1,221 @@
+//! Finds the definitions that a name means, and their uses.
+
+use super::hit::{Hit, Role, Verdict};
+use super::relatives::constructions;
+use super::search::Search;
+use super::sites::{Defined, Site, defined, sites};
+use crate::files::Pace;
+use crate::languages::other::is_among_tests;
+use crate::layout::{FileId, stem};
+use crate::outline::{DefinitionId, Flags, Kind, Outline, Space};
+use crate::project::{Coverage, MAX_PARSED_BYTES, Workspace, outline_of, with_deep_stack};
+use crate::resolve::{Resolver, Symbol, Value};
+use crate::span::Lines;
+use crate::words::{Key, occurrences};
+
+/// No answer has room for more.
+const MAX_NAMESAKES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    pub owner: Option<String>,
+    pub name: String,
+    /// A file or a folder, or the end of its path.
+    pub path: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Uses {
+    pub defined: Vec<Defined>,
+    /// Definitions past those that were searched for.
+    pub more_definitions: usize,
+    /// The query's owner or path, if it defines no such name, so that all definitions were taken.
+    pub ignored: Vec<String>,
+    /// In the order of their paths and lines.
+    pub sites: Vec<Site>,
+    pub coverage: Coverage,
+    pub(crate) symbols: Vec<Symbol>,
+}
+
+/// What other files can name in a text. Empty for a language that is not parsed.
+pub fn definitions(path: &str, text: &str) -> Vec<Defined> {
+    with_deep_stack(|| {
+        let outline = (text.len() <= MAX_PARSED_BYTES)
+            .then(|| outline_of(path, text, &|| false))
+            .flatten()
+            .unwrap_or_default();
+        let lines = Lines::of(outline.source());
+        outline
+            .symbols()
+            .filter(|&id| is_listed(&outline, id))
+            .map(|id| Defined::new(path, &outline, &lines, id))
+            .collect()
+    })
+}
+
+/// The keys of a literal inside a function are seldom what is asked for.
+fn is_listed(outline: &Outline, id: DefinitionId) -> bool {
+    let is_in_literal = outline
+        .owner(id)
+        .is_some_and(|owner| outline[owner].name.is_empty() && outline[owner].kind != Kind::Extension);
+    outline[id].kind != Kind::Namespace
+        && !(is_in_literal && outline.enclosing(outline[id].scope).any(|it| outline[it].kind.is_callable()))
+}
+
+pub fn uses(workspace: &Workspace, query: &Query) -> Uses {
+    with_deep_stack(|| {
+        let r = &Resolver::new(workspace);
+        let mut found = Uses::default();
+        let all = meant(r, query, &mut found);
+        found.more_definitions += all.len().saturating_sub(MAX_NAMESAKES);
+        let targets = &all[..all.len().min(MAX_NAMESAKES)];
+        let Search { mut hits, coverage, .. } = Search::everywhere(r, &query.name, targets);
+        found.coverage.merge(coverage);
+        for (target, &symbol) in
+            targets.iter().enumerate().filter(|it| r.definition(*it.1).kind == Kind::Constructor)
+        {
+            let calls = r
+                .class_of(symbol)
+                .map(|class| constructions(r, class, &mut found.coverage))
+                .unwrap_or_default();
+            let hit = |(file, call)| Hit {
+                target,
+                mention: Some(call),
+                ..Hit::new(file, r.outline(file)[call].span.start, Verdict::Sure, Role::Call)
+            };
+            hits.extend(calls.into_iter().map(hit));
+        }
+        hits.sort_by_key(|hit| hit.file);
+        found.coverage.merge(workspace.unsearched());
+        found.coverage.is_cut_short |= workspace.pace() == Pace::Stop;
+        Uses {
+            defined: targets.iter().map(|&it| defined(r, it)).collect(),
+            sites: sites(r, &hits),
+            symbols: targets.into(),
+            ..found
+        }
+    })
+}
+
+fn is_at(path: &str, given: &str) -> bool {
+    let given = given.replace('\\', "/");
+    let given = given.trim_start_matches('@').trim_start_matches("./").trim_matches('/');
+    format!("/{path}/").contains(&format!("/{given}/")) || given.ends_with(&format!("/{path}"))
+}
+
+fn meant(r: &Resolver, query: &Query, found: &mut Uses) -> Vec<Symbol> {
+    let mut files = r.files_with(Key::name(&query.name));
+    files.retain(|&file| r.workspace.language(file).is_some());
+    files.sort_by_key(|&file| is_among_tests(r.path(file)));
+    let (path, owner) = (query.path.as_deref(), query.owner.as_deref());
+    let mut attempts = vec![(path, owner), (path, None), (None, owner), (None, None)];
+    attempts.dedup();
+    for (at, of) in attempts {
+        let may_define = |file: &FileId| {
+            at.is_none_or(|at| is_at(r.path(*file), at))
+                && of.is_none_or(|of| r.may_have(*file, Key::name(of)) || r.path(*file).contains(of))
+        };
+        let mut symbols = defined_in(
+            r,
+            &files.iter().copied().filter(may_define).collect::<Vec<_>>(),
+            &query.name,
+            &mut found.coverage,
+        );
+        if let Some(owner) = of {
+            symbols = owned_by(r, symbols, owner, &query.name);
+        }
+        if !symbols.is_empty() {
+            found.ignored.extend(
+                [path.filter(|_| at.is_none()), owner.filter(|_| of.is_none())]
+                    .into_iter()
+                    .flatten()
+                    .map(String::from),
+            );
+            return distinct(r, symbols, found);
+        }
+    }
+    Vec::new()
+}
+
+/// The owner may be a type, a type that inherits the member, or a module.
+fn owned_by(r: &Resolver, symbols: Vec<Symbol>, owner: &str, name: &str) -> Vec<Symbol> {
+    let label = |it: Symbol| r.owner(it).map(|owner| r.outline(it.file).label(owner.id));
+    let own: Vec<_> = symbols.iter().copied().filter(|&it| label(it) == Some(owner)).collect();
+    if !own.is_empty() {
+        return own;
+    }
+    let mut files = r.files_with(Key::name(owner));
+    files.retain(|&file| r.workspace.language(file).is_some());
+    let classes = defined_in(r, &files, owner, &mut Coverage::default())
+        .into_iter()
+        .filter(|&it| r.definition(it).kind.has_members());
+    let inherited: Vec<_> =
+        classes.flat_map(|it| r.member(&Value::object(it), name, Space::Any, it.file).symbols).collect();
+    let is_of_module = |it: &Symbol| {
+        !r.is_member(*it) && r.path(it.file).rsplit('/').take(2).any(|part| stem(part) == owner)
+    };
+    if inherited.is_empty() { symbols.into_iter().filter(is_of_module).collect() } else { inherited }
+}
+
+fn defined_in(r: &Resolver, files: &[FileId], name: &str, coverage: &mut Coverage) -> Vec<Symbol> {
+    r.workspace.prepare(files);
+    let mut symbols = Vec::new();
+    for &file in files {
+        if !r.workspace.is_parsed(file) {
+            coverage.is_cut_short = true;
+            continue;
+        }
+        let outline = r.outline(file);
+        let defined = occurrences(outline.source(), name).flat_map(|at| outline.defined_at(at)).copied();
+        let is_symbol = |&id: &_| {
+            outline.name(id) == name
+                && !matches!(
+                    outline[id].kind,
+                    Kind::Alias | Kind::Parameter | Kind::TypeParameter | Kind::Namespace
+                )
+        };
+        symbols.extend(defined.filter(is_symbol).map(|id| Symbol { file, id }));
+    }
+    // What only its own function can name is meant if nothing else is.
+    let rank = |it: &Symbol| match r.outline(it.file) {
+        outline if outline.is_local(it.id) => 2 + u8::from(outline[it.id].kind == Kind::Variable),
+        outline => u8::from(!is_listed(outline, it.id)),
+    };
+    let best = symbols.iter().map(rank).min().filter(|&best| best < 3);
+    symbols.retain(|it| Some(rank(it)) == best);
+    symbols
+}
+
+/// One for each thing that is defined: overloads, prototypes and overrides go with their first.
+fn distinct(r: &Resolver, mut symbols: Vec<Symbol>, found: &mut Uses) -> Vec<Symbol> {
+    /// Comparing more with each other would take long.
+    const MAX_COMPARED: usize = 4 * MAX_NAMESAKES;
+    let class_name = |it: Symbol| r.owner(it).map(|owner| r.outline(it.file).label(owner.id));
+    symbols.retain(|&it| r.definition(it).kind != Kind::Constructor || class_name(it) != Some(r.name(it)));
+    symbols.sort_by_key(|&it| {
+        let definition = r.definition(it);
+        let is_key = r.owner(it).is_some_and(|owner| r.definition(owner).kind == Kind::Object)
+            && definition.kind == Kind::Field;
+        (
+            is_among_tests(r.path(it.file)),
+            is_key,
+            definition.is(Flags::PROTOTYPE | Flags::IMPLIED),
+            definition.flags.contains(Flags::ASSIGNED | Flags::UNBOUND),
+        )
+    });
+    let mut kept: Vec<Symbol> = Vec::new();
+    for symbol in symbols {
+        if kept.len() == MAX_COMPARED {
+            found.more_definitions += 1;
+        } else if !kept.iter().any(|&it| r.is_twin(it, symbol) || r.overrides(symbol, it)) {
+            match kept.iter().position(|&it| r.overrides(it, symbol)) {
+                Some(first) => {
+                    kept[first] = symbol;
+                    kept.retain(|&it| it == symbol || !r.overrides(it, symbol));
+                }
+                None => kept.push(symbol),
+            }
+        }
+    }
+    kept
+}

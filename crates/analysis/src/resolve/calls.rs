@@ -1,0 +1,317 @@
+//! What calls give, generics included.
+
+use super::meaning::{Meaning, Rest};
+use super::names::unbound;
+use super::resolver::Resolver;
+use super::signature::Signature;
+use super::value::{Bindings, Callable, Symbol, Value};
+use crate::language::Habits;
+use crate::layout::FileId;
+use crate::outline::{Expr, Flags, Form, Kind, Space};
+
+impl Resolver<'_> {
+    pub(super) fn call(&self, callee: &Value, file: FileId, arguments: &[Expr]) -> Value {
+        let fits = |value: &&Value| match value {
+            Value::Function(function) => {
+                self.signature(function).misfit(self.outline(file), arguments).is_none()
+            }
+            _ => true,
+        };
+        let mut chosen: Vec<_> = callee.branches().iter().collect();
+        if chosen.len() > 1 && chosen.iter().any(fits) {
+            chosen.retain(fits);
+        }
+        // Overloads say more than the body that serves them all.
+        let is_prototype = |value: &&Value| matches!(value, Value::Function(it) if self.definition(it.symbol).is(Flags::PROTOTYPE));
+        if chosen.iter().any(is_prototype) {
+            chosen.retain(is_prototype);
+        }
+        let result = |value| self.deeper(|| self.call_one(value, file, arguments)).unwrap_or(Value::Unknown);
+        Value::either(chosen.into_iter().map(result))
+    }
+
+    fn call_one(&self, callee: &Value, file: FileId, arguments: &[Expr]) -> Value {
+        let are_foreign = || arguments.iter().all(|&it| self.value(file, it).is_foreign());
+        match callee {
+            Value::Function(function) => {
+                let result = self.result(function.symbol);
+                let is_open = |parameter| {
+                    self.definition(parameter).kind == Kind::TypeParameter
+                        && function.bindings.get(parameter).is_none()
+                };
+                match result.has_parameter(&is_open) {
+                    true => result.substitute(&self.inferred(function, file, arguments)),
+                    false => result.substitute(&function.bindings),
+                }
+            }
+            Value::Type(made) => self.made(made, file, arguments),
+            Value::Callback(parts) => parts.last().cloned().unwrap_or(Value::Unknown),
+            Value::Method(receiver, rule) => self.by_method_rule(*rule, receiver, file, arguments),
+            Value::Module(module, _) => {
+                self.call(&self.value_of_meaning(&self.whole(*module)), file, arguments)
+            }
+            Value::Instance(..) | Value::Parameter(_) => match self.called_member(callee, file) {
+                Value::Instance(..) | Value::Parameter(_) => Value::Unknown,
+                method => self.call(&method, file, arguments),
+            },
+            Value::Outside(_) | Value::Package(_) => self.library_call(callee, file, arguments),
+            Value::Plain | Value::Foreign if are_foreign() => callee.clone(),
+            Value::Lost => Value::Lost,
+            _ => Value::Unknown,
+        }
+    }
+
+    /// What is run when an object is called, or when a function is passed for its type.
+    pub(super) fn called_member(&self, object: &Value, file: FileId) -> Value {
+        let found = self.member(object, self.language(file).library.protocols.call, Space::Any, file);
+        if found.is_found() {
+            return self.value_of_meaning(&found);
+        }
+        let Value::Instance(class, bindings) = object else { return Value::Unknown };
+        let mut required = self.members_of_kind(*class, Kind::Function);
+        required.retain(|&it| self.definition(it).is(Flags::ABSTRACT));
+        if let [symbol] = required[..] {
+            return Value::Function(Callable { symbol, bindings: bindings.clone(), is_bound: true });
+        }
+        let bases = self.bases(*class);
+        let function = bases.iter().find(|it| matches!(it, Value::Function(_) | Value::Callback(_)));
+        function.map_or(Value::Unknown, |it| it.substitute(bindings))
+    }
+
+    pub(super) fn construct(&self, file: FileId, class: Expr, arguments: &[Expr]) -> Value {
+        self.type_of(file, class).each(|made| match made {
+            Value::Function(function) => {
+                Value::either([Value::object(function.symbol), self.constructed_by(function)])
+            }
+            _ => self.made(made, file, arguments),
+        })
+    }
+
+    /// The type of a constructor states what it makes.
+    fn constructed_by(&self, function: &Callable) -> Value {
+        let is_stated = self.definition(function.symbol).declared.exists();
+        if is_stated { self.result(function.symbol).substitute(&function.bindings) } else { Value::Nothing }
+    }
+
+    fn made(&self, made: &Value, file: FileId, arguments: &[Expr]) -> Value {
+        match made {
+            Value::Instance(class, bindings)
+                if bindings.pairs().is_empty()
+                    && !self.members_of_kind(*class, Kind::TypeParameter).is_empty() =>
+            {
+                let inferred = self.constructors(*class).first().map(|it| self.inferred(it, file, arguments));
+                Value::Instance(*class, inferred.unwrap_or_default())
+            }
+            _ => made.clone(),
+        }
+    }
+
+    /// What a function gives, in terms of its type parameters.
+    pub fn result(&self, function: Symbol) -> Value {
+        let definition = self.definition(function);
+        let find = || {
+            let result = match definition.declared.exists() {
+                true => self.type_of(function.file, definition.declared),
+                false => self.value(function.file, definition.value).or_unknown(),
+            };
+            let is_promised = definition.is(Flags::ASYNC) && !definition.is(Flags::GENERATOR);
+            match result {
+                Value::Promise(_) => result,
+                _ if is_promised => Value::Promise(result.awaited().into()),
+                _ => result,
+            }
+        };
+        self.remember(&self.memos.results, function, find).unwrap_or(Value::Unknown)
+    }
+
+    /// Its first result, if it has several.
+    pub fn part_of_result(&self, function: Symbol) -> Value {
+        self.part(&self.result(function), 0, function.file)
+    }
+
+    fn inferred(&self, function: &Callable, file: FileId, arguments: &[Expr]) -> Bindings {
+        let signature = self.signature(function);
+        let mut pairs = Vec::new();
+        for (position, &argument) in arguments.iter().enumerate() {
+            let Some(parameter) = signature.taking(self.outline(file), argument, position) else { continue };
+            let wanted = self.stated_type(parameter);
+            if matches!(wanted, Value::Function(_)) || wanted.has_parameter(&|_| true) {
+                self.unify(&wanted, &self.value(file, argument), &mut pairs);
+            }
+        }
+        function.bindings.and(pairs)
+    }
+
+    /// Finds what the type parameters in `wanted` must be for it to match `given`.
+    pub(super) fn unify(&self, wanted: &Value, given: &Value, pairs: &mut Vec<(Symbol, Value)>) {
+        self.deeper(|| match (wanted, given) {
+            (_, Value::Unknown | Value::Nothing) => {}
+            (Value::Parameter(parameter), _) => pairs.push((*parameter, given.clone())),
+            (Value::Type(a), Value::Type(b))
+            | (Value::List(a), Value::List(b))
+            | (Value::Promise(a), Value::Promise(b)) => {
+                self.unify(a, b, pairs);
+            }
+            (Value::Map(a), Value::Map(b)) => {
+                self.unify(&a.0, &b.0, pairs);
+                self.unify(&a.1, &b.1, pairs);
+            }
+            (Value::Tuple(a), Value::Tuple(b)) => {
+                a.iter().zip(b.iter()).for_each(|(a, b)| self.unify(a, b, pairs))
+            }
+            (Value::Instance(_, a), Value::Instance(_, b)) => {
+                for (parameter, value) in a.pairs() {
+                    b.get(*parameter).into_iter().for_each(|given| self.unify(value, given, pairs));
+                }
+            }
+            (Value::Function(a), Value::Function(b)) => {
+                if let wanted @ (Value::Parameter(_) | Value::Promise(_)) = self.result(a.symbol) {
+                    self.unify(&wanted, &self.result(b.symbol).substitute(&b.bindings), pairs);
+                }
+            }
+            (Value::Callback(parts), Value::Function(b)) => {
+                parts.last().into_iter().for_each(|wanted| self.unify(wanted, &self.result(b.symbol), pairs));
+            }
+            (Value::Either(branches), _) => {
+                // The branches with a shape of their own are tried first.
+                let (bare, shaped): (Vec<_>, Vec<_>) =
+                    branches.iter().partition(|it| matches!(it, Value::Parameter(_)));
+                shaped.into_iter().chain(bare).for_each(|branch| self.unify(branch, given, pairs));
+            }
+            _ => {}
+        });
+    }
+
+    pub(super) fn apply(&self, generic: &Value, file: FileId, arguments: &[Expr]) -> Value {
+        let types = || arguments.iter().map(|&it| self.type_of(file, it)).collect::<Vec<_>>();
+        let bind = |owner: Symbol| self.members_of_kind(owner, Kind::TypeParameter).into_iter().zip(types());
+        generic.each(|value| match value {
+            Value::Type(inner) => match &**inner {
+                Value::Instance(class, own) if own.pairs().is_empty() && bind(*class).next().is_some() => {
+                    Value::Instance(*class, own.and(bind(*class))).into_type()
+                }
+                _ => self.alias_applied(inner, &types()).into_type(),
+            },
+            Value::Function(function) => Value::Function(Callable {
+                bindings: function.bindings.and(bind(function.symbol)),
+                ..function.clone()
+            }),
+            Value::Outside(_) | Value::Package(_) => self.library_generic(value, &types(), file),
+            Value::Method(_, _) | Value::Foreign | Value::Plain if !self.has_habit(file, Habits::DYNAMIC) => {
+                self.library_method_applied(value, &types())
+            }
+            // Some languages write an index as they write type arguments.
+            _ => match (value, arguments) {
+                (Value::Method(..), _) => self.library_method_applied(value, &types()),
+                _ => self.index(value, file),
+            },
+        })
+    }
+
+    /// An alias's value is already unfolded, so its parameters are found through those that the value still holds.
+    fn alias_applied(&self, aliased: &Value, types: &[Value]) -> Value {
+        let alias = std::cell::Cell::new(None);
+        let note_alias = |parameter| {
+            alias.set(self.owner(parameter).filter(|&it| self.definition(it).kind == Kind::TypeAlias));
+            alias.get().is_some()
+        };
+        aliased.has_parameter(&note_alias);
+        let literal = self.classes_of(aliased).into_iter().find_map(|it| {
+            let outline = self.outline(it.file);
+            outline
+                .enclosing(outline[it.id].scope)
+                .find(|&id| outline[id].kind == Kind::TypeAlias)
+                .map(|id| it.beside(id))
+        });
+        let Some(alias) = alias.get().or(literal) else { return aliased.clone() };
+        let bindings = Bindings::default()
+            .and(self.members_of_kind(alias, Kind::TypeParameter).into_iter().zip(types.iter().cloned()));
+        aliased.substitute(&bindings).each(|value| match value {
+            Value::Instance(class, own) if self.name(*class).is_empty() => {
+                Value::Instance(*class, own.and(bindings.pairs().iter().cloned()))
+            }
+            _ => value.clone(),
+        })
+    }
+
+    /// Its own, or the nearest that it inherits. A record without one stands for itself.
+    pub fn constructors(&self, class: Symbol) -> Vec<Callable> {
+        let inherits = self.has_habit(class.file, Habits::DYNAMIC);
+        for &holder in std::iter::once(&class).chain(self.ancestors(class).iter().filter(|_| inherits)) {
+            let mut found = self.members_of_kind(holder, Kind::Constructor);
+            if found.is_empty() && self.definition(holder).is(Flags::RECORD) {
+                found.push(holder);
+            }
+            if !found.is_empty() {
+                return found.into_iter().map(|it| Callable { is_bound: true, ..unbound(it) }).collect();
+            }
+        }
+        Vec::new()
+    }
+
+    /// Everything that a call may run. `None` if some of it is not known.
+    pub fn callees(&self, file: FileId, call: Expr) -> Option<Vec<Callable>> {
+        let (Form::Call(callee, _) | Form::New(callee, _)) = self.outline(file)[call].form else {
+            return None;
+        };
+        let value = self.value(file, callee).each(|value| match value {
+            Value::Module(module, _) => self.value_of_meaning(&self.whole(*module)),
+            _ => value.clone(),
+        });
+        let is_super = self.outline(file)[callee].form == Form::Super;
+        let mut callees = Vec::new();
+        for branch in value.branches() {
+            match branch {
+                Value::Function(function) => callees.push(function.clone()),
+                Value::Instance(class, _) if is_super => callees.extend(self.constructors(*class)),
+                Value::Type(made) => match self.classes_of(made)[..] {
+                    [class] => callees.extend(self.constructors(class)),
+                    _ => return None,
+                },
+                _ if is_super => {}
+                _ => return None,
+            }
+        }
+        Some(callees).filter(|it| !it.is_empty())
+    }
+
+    pub fn signature(&self, function: &Callable) -> Signature<'_> {
+        let definition = self.definition(function.symbol);
+        let mut parameters = self.members_of_kind(function.symbol, Kind::Parameter);
+        if definition.is(Flags::RECORD) {
+            let ancestors = self.ancestors(function.symbol);
+            for &holder in ancestors
+                .iter()
+                .rev()
+                .filter(|&&it| self.definition(it).is(Flags::RECORD))
+                .chain([&function.symbol])
+            {
+                for field in self.members_of_kind(holder, Kind::Field) {
+                    if !self.definition(field).is(Flags::STATIC | Flags::UNBOUND) {
+                        parameters.retain(|&it| self.name(it) != self.name(field));
+                        parameters.push(field);
+                    }
+                }
+            }
+        }
+        let is_filled = function.is_bound || definition.is(Flags::STATIC);
+        parameters.retain(|&it| !(is_filled && self.definition(it).is(Flags::RECEIVER)));
+        Signature::new(
+            parameters.into_iter().map(|it| (it, self.name(it), self.definition(it).flags)),
+            definition.flags,
+        )
+    }
+
+    /// The parameter, or the field, that a keyword argument names.
+    pub(super) fn labelled(&self, file: FileId, call: Expr, name: &str) -> Meaning {
+        let Some(callees) = self.callees(file, call) else { return Meaning::unknown() };
+        let named = callees
+            .iter()
+            .filter_map(|it| Some(Callable { symbol: self.signature(it).named(name)?, ..it.clone() }));
+        match self.follow(named, Space::Any) {
+            found if found.is_found() => found,
+            _ if callees.iter().any(|it| self.signature(it).takes_any_keyword()) => Meaning::unknown(),
+            _ => Meaning::missing(Rest::Absent),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Which definitions count as one.
+
+use std::rc::Rc;
+
+use super::resolver::Resolver;
+use super::value::{Symbol, Value};
+use crate::language::{Habits, Sharing};
+use crate::layout::{folder, nearness};
+use crate::outline::{Definition, DefinitionId, Flags, Kind, Space};
+use crate::words::Key;
+
+impl Resolver<'_> {
+    /// From the nearest.
+    pub fn ancestors(&self, class: Symbol) -> Rc<[Symbol]> {
+        let find = || {
+            let mut found = vec![class];
+            let mut next = 0;
+            while let Some(&child) = found.get(next) {
+                for base in self.bases(child).iter().flat_map(|base| self.classes_of(base)) {
+                    if !found.contains(&base) {
+                        found.push(base);
+                    }
+                }
+                next += 1;
+            }
+            found[1..].into()
+        };
+        self.remember(&self.memos.ancestors, class, find).unwrap_or_default()
+    }
+
+    /// The type that a member belongs to. For an extension of a library's type, the extension.
+    pub fn class_of(&self, member: Symbol) -> Option<Symbol> {
+        let holder = self.owner(member).filter(|_| self.is_member(member))?;
+        Some(self.classes_of(&self.this_of(holder)).first().copied().unwrap_or(holder))
+    }
+
+    /// Whether two definitions make one thing: overloads, a prototype and its body, the parts of a class.
+    pub fn is_twin(&self, one: Symbol, other: Symbol) -> bool {
+        let (a, b) = (self.definition(one), self.definition(other));
+        if one == other
+            || (one.file == other.file && a.name == b.name && self.outline(one.file).is_written(a.name))
+        {
+            return true;
+        }
+        let language = self.language(one.file);
+        if self.name(one) != self.name(other)
+            || self.name(one).is_empty()
+            || language.family != self.language(other.file).family
+        {
+            return false;
+        }
+        let is_sort_kept = language.has(Habits::DYNAMIC) || a.kind.is_callable() == b.kind.is_callable();
+        match (self.class_of(one), self.class_of(other)) {
+            _ if one.file == other.file && a.scope == b.scope => is_sort_kept && !a.is(Flags::ORDERED),
+            (Some(a), Some(b)) => is_sort_kept && self.is_twin(a, b),
+            (None, None)
+                if self.outline(one.file).is_local(one.id) || self.outline(other.file).is_local(other.id) =>
+            {
+                false
+            }
+            (None, None) => is_sort_kept && self.are_shared_twins(one, other),
+            _ => false,
+        }
+    }
+
+    fn are_shared_twins(&self, one: Symbol, other: Symbol) -> bool {
+        let (a, b) = (self.definition(one), self.definition(other));
+        let is_same_package = || self.package_of(one.file, a.scope) == self.package_of(other.file, b.scope);
+        match self.language(one.file).sharing {
+            Sharing::Imports => false,
+            // Each platform may have a file of its own.
+            Sharing::Folder => folder(self.path(one.file)) == folder(self.path(other.file)),
+            Sharing::Namespaces => a.is(Flags::PARTIAL) && b.is(Flags::PARTIAL) && is_same_package(),
+            Sharing::Headers(_) if one.file == other.file => is_same_package(),
+            Sharing::Headers(_) if a.is(Flags::PRIVATE) || b.is(Flags::PRIVATE) || !is_same_package() => {
+                false
+            }
+            Sharing::Headers(_) => match (a.is(Flags::PROTOTYPE), b.is(Flags::PROTOTYPE)) {
+                (true, true) => {
+                    self.bodies_of(one).iter().any(|it| self.bodies_of(other).contains(it))
+                        || self.bodies_of(one).is_empty()
+                }
+                (true, false) => self.bodies_of(one).contains(&other),
+                (false, true) => self.bodies_of(other).contains(&one),
+                (false, false) => false,
+            },
+        }
+    }
+
+    /// The nearest definitions that a prototype may announce. Two programs of one project may each have their own.
+    pub fn bodies_of(&self, prototype: Symbol) -> Rc<[Symbol]> {
+        let (name, definition) = (self.name(prototype), self.definition(prototype));
+        let package = self.package_of(prototype.file, definition.scope);
+        let find = || {
+            let mut bodies = Vec::new();
+            for file in self.files_with(Key::name(name)) {
+                let outline = self.outline(file);
+                let named = self
+                    .scopes_of_package(file, &package)
+                    .into_iter()
+                    .flat_map(|scope| outline.named(scope, name));
+                let is_body = |id: &&DefinitionId| {
+                    !outline[**id].is(Flags::PROTOTYPE | Flags::PRIVATE)
+                        && outline[**id].kind == definition.kind
+                };
+                bodies.extend(named.filter(is_body).map(|&id| Symbol { file, id }));
+            }
+            let closeness = |it: &Symbol| nearness(self.path(it.file), self.path(prototype.file));
+            let best = bodies.iter().map(closeness).max();
+            bodies.into_iter().filter(|it| Some(closeness(it)) == best).collect()
+        };
+        self.remember(&self.memos.bodies, prototype, find).unwrap_or_default()
+    }
+
+    /// Whether one member overrides or implements the other.
+    pub fn is_kin(&self, one: Symbol, other: Symbol) -> bool {
+        self.name(one) == self.name(other) && (self.overrides(one, other) || self.overrides(other, one))
+    }
+
+    pub fn overrides(&self, member: Symbol, inherited: Symbol) -> bool {
+        let (Some(class), Some(base)) = (self.class_of(member), self.class_of(inherited)) else {
+            return false;
+        };
+        let (a, b) = (self.definition(member), self.definition(inherited));
+        let language = self.language(member.file);
+        let is_virtual =
+            |it: &Definition| it.kind == Kind::Function && !it.is(Flags::STATIC | Flags::PRIVATE);
+        if language.has(Habits::EXPLICIT_IMPLS) {
+            let stated = self.owner(member).map(|it| self.stated_bases(it)).unwrap_or_default();
+            return stated.iter().any(|it| self.classes_of(it).contains(&base));
+        }
+        let may_override = language.has(Habits::DYNAMIC)
+            || (is_virtual(a) && is_virtual(b))
+            || b.is(Flags::ABSTRACT)
+            || a.is(Flags::OVERRIDE);
+        match () {
+            () if !may_override
+                || a.kind == Kind::Constructor
+                || language.family != self.language(inherited.file).family =>
+            {
+                false
+            }
+            () if language.has(Habits::STRUCTURAL) => self.satisfies(class, base),
+            () => self.descends(class, base),
+        }
+    }
+
+    pub fn descends(&self, class: Symbol, base: Symbol) -> bool {
+        self.ancestors(class).iter().any(|&it| self.is_twin(it, base))
+    }
+
+    /// Whether a type has every method of an interface, each with as many parameters.
+    pub fn satisfies(&self, class: Symbol, interface: Symbol) -> bool {
+        let count = |it| {
+            let parameters = self.members_of_kind(it, Kind::Parameter);
+            parameters.into_iter().filter(|&it| !self.definition(it).is(Flags::RECEIVER)).count()
+        };
+        let has = |wanted: Symbol| {
+            let found = self.member(&Value::object(class), self.name(wanted), Space::Any, class.file);
+            found
+                .symbols
+                .iter()
+                .any(|&it| self.definition(it).kind == Kind::Function && count(it) == count(wanted))
+                || (found.symbols.is_empty() && found.rest != super::meaning::Rest::Absent)
+        };
+        let ancestors = self.ancestors(interface);
+        let mut wanted =
+            ancestors.iter().chain([&interface]).flat_map(|&it| self.members_of_kind(it, Kind::Function));
+        class != interface && self.definition(interface).kind == Kind::Interface && wanted.all(has)
+    }
+}

@@ -1,0 +1,153 @@
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::meaning::Meaning;
+use super::value::{Symbol, Value};
+use crate::language::{Habits, Language};
+use crate::layout::{FileId, Layout};
+use crate::outline::{Definition, DefinitionId, Expr, Kind, Outline, Space};
+use crate::project::Workspace;
+use crate::words::Key;
+
+/// A longer chain of types is left unknown.
+const MAX_DEPTH: usize = 150;
+
+static NO_OUTLINE: LazyLock<Outline> = LazyLock::new(Outline::default);
+static NO_LANGUAGE: Language = Language::PLAIN;
+
+/// `None` marks a question that is being answered, so that a cycle ends.
+pub(super) type Memo<K, V> = RefCell<FxHashMap<K, Option<V>>>;
+
+pub struct Resolver<'a> {
+    pub workspace: &'a Workspace<'a>,
+    /// One file as it was before it changed.
+    earlier: Option<(FileId, &'a Outline)>,
+    depth: Cell<usize>,
+    pub(super) memos: Memos,
+}
+
+#[derive(Default)]
+pub(super) struct Memos {
+    pub meanings: Memo<(FileId, Expr), Rc<Meaning>>,
+    pub values: Memo<(FileId, Expr), Value>,
+    pub symbols: Memo<Symbol, Value>,
+    pub imports: Memo<(FileId, String), Value>,
+    pub bases: Memo<Symbol, Rc<[Value]>>,
+    pub ancestors: Memo<Symbol, Rc<[Symbol]>>,
+    pub shared: Memo<(String, String, Space, &'static str), Rc<[Symbol]>>,
+    pub extensions: Memo<(Symbol, String), Rc<[Symbol]>>,
+    pub kinds: Memo<(FileId, Kind), Rc<[DefinitionId]>>,
+    pub results: Memo<Symbol, Value>,
+    pub bodies: Memo<Symbol, Rc<[Symbol]>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(workspace: &'a Workspace<'a>) -> Self {
+        Self { workspace, earlier: None, depth: Cell::new(0), memos: Memos::default() }
+    }
+
+    /// The project as it is, but for one file.
+    pub fn with_earlier(workspace: &'a Workspace<'a>, file: FileId, outline: &'a Outline) -> Self {
+        Self { earlier: Some((file, outline)), ..Self::new(workspace) }
+    }
+
+    pub fn layout(&self) -> &'a Layout {
+        if self.earlier.is_some() { &self.workspace.earlier_layout } else { &self.workspace.layout }
+    }
+
+    pub fn path(&self, file: FileId) -> &'a str {
+        self.workspace.path(file)
+    }
+
+    pub fn parsed(&self, file: FileId) -> Option<&'a Outline> {
+        self.earlier.filter(|it| it.0 == file).map(|it| it.1).or_else(|| self.workspace.outline(file).ok())
+    }
+
+    /// Empty for a file that is not parsed.
+    pub fn outline(&self, file: FileId) -> &'a Outline {
+        self.parsed(file).unwrap_or(&NO_OUTLINE)
+    }
+
+    pub fn language(&self, file: FileId) -> &'static Language {
+        self.workspace.language(file).unwrap_or(&NO_LANGUAGE)
+    }
+
+    pub fn has_habit(&self, file: FileId, habit: Habits) -> bool {
+        self.language(file).has(habit)
+    }
+
+    pub fn definition(&self, symbol: Symbol) -> &'a Definition {
+        &self.outline(symbol.file)[symbol.id]
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &'a str {
+        self.outline(symbol.file).name(symbol.id)
+    }
+
+    pub fn owner(&self, symbol: Symbol) -> Option<Symbol> {
+        self.outline(symbol.file).owner(symbol.id).map(|id| symbol.beside(id))
+    }
+
+    pub fn is_member(&self, symbol: Symbol) -> bool {
+        self.outline(symbol.file).is_member(symbol.id)
+    }
+
+    pub fn members_of_kind(&self, owner: Symbol, kind: Kind) -> Vec<Symbol> {
+        self.outline(owner.file)
+            .members_of_kind(owner.id, kind)
+            .into_iter()
+            .map(|id| owner.beside(id))
+            .collect()
+    }
+
+    pub fn may_have(&self, file: FileId, key: Key) -> bool {
+        self.earlier.is_some_and(|it| it.0 == file) || self.workspace.has(file, key)
+    }
+
+    pub fn files_with(&self, key: Key) -> Vec<FileId> {
+        let mut files = self.workspace.files_with(key).to_vec();
+        files.extend(self.earlier.map(|it| it.0).filter(|file| !files.contains(file)));
+        files
+    }
+
+    pub fn all_of_kind(&self, file: FileId, kind: Kind) -> Rc<[DefinitionId]> {
+        let outline = self.outline(file);
+        let find = || outline.ids().filter(|&id| outline[id].kind == kind).collect();
+        self.remember(&self.memos.kinds, (file, kind), find).unwrap_or_default()
+    }
+
+    /// `None` in a cycle, or too deep.
+    pub(super) fn remember<K: Clone + Eq + Hash, V: Clone>(
+        &self,
+        memo: &Memo<K, V>,
+        key: K,
+        find: impl FnOnce() -> V,
+    ) -> Option<V> {
+        if let Some(known) = memo.borrow().get(&key) {
+            return known.clone();
+        }
+        self.deeper(|| {
+            memo.borrow_mut().insert(key.clone(), None);
+            let found = find();
+            memo.borrow_mut().insert(key, Some(found.clone()));
+            found
+        })
+    }
+
+    pub(super) fn deeper<T>(&self, find: impl FnOnce() -> T) -> Option<T> {
+        (!self.is_too_deep()).then(|| {
+            self.depth.set(self.depth.get() + 1);
+            let found = find();
+            self.depth.set(self.depth.get() - 1);
+            found
+        })
+    }
+
+    pub(super) fn is_too_deep(&self) -> bool {
+        self.depth.get() >= MAX_DEPTH
+    }
+}

@@ -1,0 +1,60 @@
+/// A range of bytes in a file's text.
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.range()).unwrap_or_default()
+    }
+
+    pub fn contains(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+
+    /// Where `part`, a slice of `text`, is.
+    pub fn within(text: &str, part: &str) -> Self {
+        let start = part.as_ptr() as usize - text.as_ptr() as usize;
+        Self::new(start, start + part.len())
+    }
+}
+
+/// Turns offsets into lines.
+pub struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<u32>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end as u32 + 1);
+        Self { text, starts: std::iter::once(0).chain(later).collect() }
+    }
+
+    /// From 1.
+    pub fn number(&self, offset: u32) -> u32 {
+        self.starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// Without its line break. Empty past the last line.
+    pub fn span(&self, number: u32) -> Span {
+        let start_of =
+            |index: u32| self.starts.get(index as usize).map_or(self.text.len(), |&at| at as usize);
+        let start = start_of(number.saturating_sub(1));
+        Span::new(start, start + self.text[start..start_of(number)].trim_end_matches(['\n', '\r']).len())
+    }
+}

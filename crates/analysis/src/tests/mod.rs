@@ -1,0 +1,4 @@
+//! Whole questions, asked of projects in memory.
+
+mod changes;
+mod memory;

@@ -23,7 +23,9 @@ export async function breaksIn({ subject, files, language, judge, definitions, r
       if (references.uses.length === 0 || (isLocal && local > made.length * LOCAL_SHARE)) return undefined;
       local += Number(isLocal);
       const broken = await brokenAfter(changesOf(files, [{ path, edit }]), judge.suspectsOf?.(definition, references));
-      const doubts = [...references.undecided, ...(language.missesBreaks ? references.uses : [])];
+      // Where the compiler does not mind every name that is missing, a use without an error may be broken all the same.
+      const isDoubted = language.missesNames && !kind.endsWith("Parameter");
+      const doubts = [...references.undecided, ...(isDoubted ? references.uses : [])];
       const undecided = [...new Set(doubts.map((hit) => hit.path))].filter((one) => !broken.includes(one));
       return { kind, path, name, owner, edit, broken, undecided };
     },

@@ -55,6 +55,8 @@ export async function languageServer(root, files, [command, ...words], { env, ca
       });
     },
     close() {
+      // What is still unwritten would fail on the closed pipe.
+      child.stdin.destroy();
       child.off("exit", onExit).kill();
       return exited;
     },

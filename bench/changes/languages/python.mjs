@@ -27,6 +27,7 @@ const COMMENT_OR_STRING = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?\1|(["'])(?:\\[\s\S]
 
 export const python = {
   isIndented: true,
+  missesNames: true,
   codeOf: blanking(COMMENT_OR_STRING),
   comment: "# Checked again.",
   statement: "_ = 0",

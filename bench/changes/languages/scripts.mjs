@@ -68,11 +68,8 @@ const scripts = {
   judge,
 };
 
-/**
- * It has no `parameter`, since the compiler lets a call leave out any argument. Nor does the compiler mind every member
- * that is missing, so a use without an error may be broken all the same.
- */
-export const javascript = { ...scripts, missesBreaks: true };
+/** It has no `parameter`, since the compiler lets a call leave out any argument. */
+export const javascript = { ...scripts, missesNames: true };
 
 export const typescript = { ...scripts, parameter: "added: symbol", member: () => "added: symbol;" };
 
@@ -100,6 +97,7 @@ export const traceWithMocha = (words) => (root) => {
     };`;
   writeFiles(root, { "reached.cjs": hooks });
   const mocha = [process.execPath, "node_modules/mocha/bin/mocha.js", "--no-config", "--exit", "--reporter=dot"];
-  outputOf(root, [...mocha, "--require=./reached.cjs", ...words]);
+  const output = outputOf(root, [...mocha, "--require=./reached.cjs", ...words]);
+  if (!fs.existsSync(join(root, "reached.txt"))) throw new Error(`mocha ran no test: ${output}`);
   return fs.readFileSync(join(root, "reached.txt"), "utf8");
 };

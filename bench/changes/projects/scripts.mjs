@@ -97,11 +97,14 @@ export const eslint = {
   spec: "ESLint 6.4.0",
   language: "JavaScript",
   isLarge: true,
-  source: () =>
-    filesIn(
+  // Debian's archive has the tests, but lacks generated source.
+  source: () => [
+    ...filesIn(npmPackage("eslint@6.4.0"), /^lib\//),
+    ...filesIn(
       debianSource("eslint", "eslint_6.4.0~dfsg+~6.1.9.orig.tar.xz"),
-      /^(package\.json|Makefile\.js|(bin|conf|lib|messages|tools|tests\/(bin|lib|tools|fixtures))\/.*)$/,
+      /^(package\.json|Makefile\.js|(bin|conf|messages|tools|tests\/(bin|lib|tools|fixtures))\/.*)$/,
     ),
+  ],
   dialect: javascript,
   isOwn: (path) => path.startsWith("lib/"),
   checked: ["Makefile.js", "bin", "conf", "lib", "tools", "tests/bin", "tests/lib", "tests/tools"],
@@ -112,6 +115,7 @@ export const eslint = {
       MOCHA,
       "eslint@6.4.0",
       "chai@4.2.0",
+      "cheerio@0.22.0",
       "common-tags@1.8.0",
       "esprima@4.0.1",
       "leche@2.3.0",

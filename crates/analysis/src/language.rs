@@ -4,6 +4,8 @@ use crate::layout::{FileId, Layout};
 use crate::outline::Builder;
 use crate::words::{is_among, words};
 
+pub type Mark<'a> = &'a mut dyn FnMut(&str);
+
 pub struct Language {
     pub extensions: &'static str,
     /// Languages of one family can name each other's definitions.
@@ -26,7 +28,7 @@ pub struct Language {
     /// The path of the module that a file replaces in tests.
     pub stands_in_for: fn(&str) -> Option<String>,
     /// Gives the names that a text may declare or extend for other files, and `*` if it may pass on any name.
-    pub marks: fn(&str, &mut dyn FnMut(&str)),
+    pub marks: fn(&str, Mark),
     /// Whether the project's test runner would run the file.
     pub is_test: fn(&Layout, &str) -> bool,
     /// Words, one of which a file holds if it has tests among its other code.

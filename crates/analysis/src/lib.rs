@@ -21,10 +21,10 @@ mod words;
 
 pub use breaks::{Break, Cause, Change, Judgement, judge};
 pub use files::{Files, Pace, Unread};
-pub use languages::is_parsed;
 pub use languages::other::{Glimpse, glance, is_among_tests, is_source};
+pub use languages::{is_parsed, may_hold_code};
 pub use likely_tests::{Seed, tests_of};
 pub use outline::Kind;
 pub use project::{Cache, Coverage, Gap, MAX_PARSED_BYTES, Workspace};
-pub use references::{Defined, Query, Role, Site, Uses, Verdict, definitions, uses};
+pub use references::{Defined, Query, Role, Site, Uses, Verdict, definitions, is_at, uses};
 pub use words::has_word;

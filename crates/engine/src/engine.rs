@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tokio::runtime::Handle;
 
+use crate::code::CodeReader;
 use crate::jobs::Jobs;
 use crate::notices::Notices;
 use crate::projects::Projects;
@@ -13,6 +14,7 @@ pub struct Engine {
     pub notices: Arc<Notices>,
     pub(crate) workers: Workers,
     pub(crate) projects: Arc<Projects>,
+    pub(crate) code: Arc<CodeReader>,
     pub(crate) jobs: Arc<Jobs>,
 }
 
@@ -22,7 +24,13 @@ impl Engine {
         let notices = Arc::new(Notices::default());
         let workers = Workers(runtime.clone());
         let projects = Projects::new(workers.clone(), notices.clone());
-        Arc::new(Self { jobs: Jobs::new(notices.clone()), notices, workers, projects })
+        Arc::new(Self {
+            code: CodeReader::new(workers.clone()),
+            jobs: Jobs::new(notices.clone()),
+            notices,
+            workers,
+            projects,
+        })
     }
 
     /// Stops every server and closes every connection.

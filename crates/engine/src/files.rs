@@ -30,6 +30,13 @@ fn read_plain_file(file: &Path) -> Option<String> {
     Some(encoding_rs::UTF_8.decode(&fs::read(file).ok()?).0.into_owned())
 }
 
+/// Whether a text that was read from a file is the one that the index has a hash of.
+pub fn has_hash(text: &str, hash: Option<u64>) -> bool {
+    [text, &format!("\u{feff}{text}")]
+        .iter()
+        .any(|text| Some(codegraph::content_hash(text.as_bytes())) == hash)
+}
+
 /// As [`read_text`], for many files: it follows each folder's links only once.
 pub struct Reader<'a> {
     root: &'a Path,

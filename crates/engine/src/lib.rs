@@ -2,6 +2,7 @@
 
 mod answer;
 mod cache;
+mod code;
 pub mod command;
 mod connection;
 mod engine;
@@ -18,7 +19,6 @@ mod rivals;
 mod scope;
 mod session;
 mod settings;
-mod usage;
 mod work;
 
 pub use answer::{Answer, Details};

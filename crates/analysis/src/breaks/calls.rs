@@ -4,8 +4,9 @@ use super::comparison::Comparison;
 use super::difference::Pair;
 use super::report::Cause;
 use crate::language::Habits;
-use crate::outline::{DefinitionId, Expr, Flags, Form, Kind, Outline, Place};
-use crate::references::{Hit, Role, Verdict, constructions};
+use crate::layout::FileId;
+use crate::outline::{Definition, DefinitionId, Expr, Flags, Form, Kind, Outline, Place};
+use crate::references::{Hit, Role, Search, Verdict, constructions};
 use crate::resolve::{Callable, Misfit, Resolver, Signature, Symbol, Value};
 use crate::span::Span;
 
@@ -15,12 +16,13 @@ impl<'a> Comparison<'a> {
     /// Overloads stand in for the body that serves them.
     fn signatures(&self, r: &'a Resolver<'a>, ids: &[DefinitionId], is_bound: bool) -> Vec<Signature<'a>> {
         let symbols = ids.iter().map(|&id| self.symbol(id));
-        let callables: Vec<_> = match r.definition(self.symbol(ids[0])).kind.has_members() {
-            true => symbols.flat_map(|class| r.constructors(class)).collect(),
-            false => symbols
+        let callables: Vec<_> = if r.definition(self.symbol(ids[0])).kind.has_members() {
+            symbols.flat_map(|class| r.constructors(class)).collect()
+        } else {
+            symbols
                 .filter(|&it| r.definition(it).kind.is_callable())
                 .map(|it| Callable::new(it, is_bound))
-                .collect(),
+                .collect()
         };
         self.visible(callables.iter().map(|it| r.signature(it)).collect())
     }
@@ -53,6 +55,24 @@ impl<'a> Comparison<'a> {
                         self.old.text(self.old[a].extent) == self.new.text(self.new[b].extent)
                     })
             };
+        let is_read = |it: &Definition| it.is(Flags::GETTER) || it.kind == Kind::Field;
+        let is_called = |it: &Definition| {
+            it.kind == Kind::Function && !it.is(Flags::GETTER | Flags::SETTER | Flags::WRAPPED)
+        };
+        let holds_function = |r: &Resolver, id| {
+            !matches!(
+                r.value_of_meaning(&r.aliased(self.symbol(id))),
+                Value::Plain | Value::Foreign | Value::List(_) | Value::Map(_)
+            )
+        };
+        if is_called(was) && is_read(is) && (is.is(Flags::GETTER) || !holds_function(self.after, new)) {
+            return vec![Cause::Property];
+        } else if is_read(was)
+            && is_called(is)
+            && (was.is(Flags::GETTER) || !holds_function(self.before, old))
+        {
+            return vec![Cause::Method];
+        }
         if !(are_functions || are_classes || is.kind == Kind::Constructor) || are_same() {
             return Vec::new();
         }
@@ -97,7 +117,7 @@ impl<'a> Comparison<'a> {
             };
             calls.into_iter().map(hit).collect()
         } else {
-            self.search(r, &pair.new, &|_| true)
+            self.with_calls_by_other_names(self.search(r, &pair.new, &|_| true))
         };
         let judge = |hit: &Hit| {
             let outline = r.outline(hit.file);
@@ -115,18 +135,50 @@ impl<'a> Comparison<'a> {
                 }
                 (Cause::Parameters, None, None) => self.passed_on(pair, hit),
                 (Cause::Results, Some(call), _) => self.miscounted(pair, outline, call),
-                (_, Some(call), _) => self.misawaited(&cause, outline, call),
+                (Cause::Property, Some(_), _) => Some(Verdict::Sure),
+                (Cause::Method, None, None) => (hit.role == Role::Read).then_some(Verdict::Sure),
+                (Cause::Async | Cause::NotAsync, Some(call), _) => self.misawaited(&cause, hit.file, call),
                 _ => None,
             };
             Some(Hit { verdict: verdict?.max(hit.verdict), ..*hit })
         };
-        let broken = hits.iter().filter_map(judge).collect();
-        if self.has(Habits::STRUCTURAL) && !is_class {
-            let kin = self.search(self.before, &pair.old, &|_| true);
-            self.check_conformance(pair.old[0], &kin);
+        let mut broken: Vec<_> = hits.iter().filter_map(judge).collect();
+        if cause == Cause::Parameters && !is_class {
+            broken.extend(self.lost_parameters(pair).into_iter().chain(self.broken_promise(pair)));
+            if self.has(Habits::OVERLOADS) {
+                // With other parameters, an override no longer counts as one.
+                let earlier = self.search(self.before, &pair.old, &|file| file != self.file);
+                broken.extend(earlier.iter().filter(|hit| hit.role == Role::Override).filter_map(judge));
+            }
+            if self.has(Habits::STRUCTURAL) {
+                self.check_conformance(pair.old[0]);
+            }
         }
         let named = self.new.owner(id).filter(|_| self.new[id].kind == Kind::Constructor).unwrap_or(id);
-        self.report(self.new.qualified_name(named), cause, broken, 0);
+        self.report(self.new.qualified_name(named), cause, broken, Vec::new());
+    }
+
+    /// A variable or a field may hold the function, and be called in its place.
+    fn with_calls_by_other_names(&self, mut hits: Vec<Hit>) -> Vec<Hit> {
+        let r = self.after;
+        let holder = |hit: &Hit| {
+            let outline = r.outline(hit.file);
+            let Place::Initial(id) = outline[hit.mention.filter(|_| hit.is_sure())?].place else {
+                return None;
+            };
+            (outline[id].kind != Kind::Alias && !outline[id].declared.exists())
+                .then_some(Symbol { file: hit.file, id })
+        };
+        for held in hits.iter().filter_map(holder).collect::<Vec<_>>() {
+            let targets = [held];
+            let is_in_reach = |files: &mut Vec<_>| {
+                files.retain(|&file| file == held.file || !r.outline(held.file).is_local(held.id))
+            };
+            let search = Search::among(r, r.name(held), &targets, &is_in_reach);
+            hits.extend(search.hits.iter().filter(|hit| hit.is_sure() && hit.role == Role::Call));
+            self.coverage.borrow_mut().merge(search.coverage);
+        }
+        hits
     }
 
     fn misfit(&self, pair: &Pair, hit: &Hit, call: Expr) -> Option<Verdict> {
@@ -164,6 +216,9 @@ impl<'a> Comparison<'a> {
         let misfits: Option<Vec<_>> = new.iter().map(|it| it.misfit(outline, arguments)).collect();
         let is_touched = (self.is_touched)(r.path(hit.file));
         match (misfits.filter(|it| !it.is_empty()), &new[..]) {
+            (None, _) if self.has(Habits::OVERLOADS) && old.len() > 1 => {
+                self.of_lost_overload(&old, &new, hit.file, arguments)
+            }
             (None, _) => (is_shifted && !is_touched).then_some(Verdict::Possible),
             (Some(_), _) if is_wrapped => Some(Verdict::Possible),
             (Some(misfits), [only]) if is_lenient(only) => match misfits[0] {
@@ -178,14 +233,14 @@ impl<'a> Comparison<'a> {
     }
 
     fn counts(&self, r: &'a Resolver<'a>, ids: &[DefinitionId]) -> Vec<(usize, usize)> {
-        self.signatures(r, ids, true).iter().map(count_of).collect()
+        self.signatures(r, ids, true).iter().map(Signature::counts).collect()
     }
 
     /// An override or a prototype that matched the old parameters, and does not match the new.
     fn unmatched(&self, pair: &Pair, other: Symbol, role: Role) -> Option<Verdict> {
         let (r, definition) = (self.after, self.after.definition(other));
         let (old, new) = (self.counts(self.before, &pair.old), self.counts(r, &pair.new));
-        let own = count_of(&r.signature(&Callable::new(other, true)));
+        let own = r.signature(&Callable::new(other, true)).counts();
         let has = |counts: &[(usize, usize)]| counts.iter().any(|it| it.1 == own.1);
         let changed = self.symbol(pair.new[0]);
         if !definition.kind.is_callable() || !has(&old) || has(&new) || self.has(Habits::STRUCTURAL) {
@@ -195,7 +250,6 @@ impl<'a> Comparison<'a> {
             Role::Declaration => (definition.is(Flags::PROTOTYPE)
                 != self.new[changed.id].is(Flags::PROTOTYPE))
             .then_some(Verdict::Sure),
-            Role::Override if !r.overrides(other, changed) => None,
             Role::Override if self.has(Habits::EXACT_OVERRIDES) => {
                 Some(if definition.is(Flags::OVERRIDE) || self.new[changed.id].is(Flags::ABSTRACT) {
                     Verdict::Sure
@@ -248,10 +302,23 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn misawaited(&self, cause: &Cause, caller: &Outline, call: Expr) -> Option<Verdict> {
+    fn misawaited(&self, cause: &Cause, file: FileId, call: Expr) -> Option<Verdict> {
+        let caller = self.after.outline(file);
         match (cause, caller[call].place) {
             (Cause::NotAsync, place) => (place == Place::Awaited).then_some(Verdict::Sure),
             (_, Place::Awaited) => None,
+            (_, Place::Initial(held)) if matches!(caller[call].form, Form::Call(..)) => {
+                let targets = [Symbol { file, id: held }];
+                let uses = Search::among(self.after, caller.name(held), &targets, &|files| {
+                    files.retain(|&it| it == file)
+                })
+                .hits;
+                let verdicts = uses
+                    .iter()
+                    .filter(|it| it.is_sure())
+                    .filter_map(|it| self.misawaited(cause, file, it.mention?));
+                verdicts.min().or(uses.is_empty().then_some(Verdict::Possible))
+            }
             (_, Place::Receiver(member))
                 if matches!(caller.spelling(member), "then" | "catch" | "finally") =>
             {
@@ -267,13 +334,6 @@ impl<'a> Comparison<'a> {
             _ => Some(Verdict::Possible),
         }
     }
-}
-
-/// How many arguments it needs, and how many parameters it has.
-fn count_of(signature: &Signature) -> (usize, usize) {
-    let required =
-        signature.parameters.iter().filter(|it| !it.flags.intersects(Flags::OPTIONAL | Flags::REST));
-    (required.count(), signature.parameters.len())
 }
 
 /// Whether an argument now goes to another parameter, while the one that took it has moved.

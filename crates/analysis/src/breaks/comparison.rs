@@ -40,7 +40,8 @@ impl Comparison<'_> {
         is_wanted: &dyn Fn(FileId) -> bool,
     ) -> Vec<Hit> {
         let targets: Vec<_> = ids.iter().map(|&id| self.symbol(id)).collect();
-        let search = Search::among(resolver, resolver.name(targets[0]), &targets, is_wanted);
+        let choose = |files: &mut Vec<FileId>| files.retain(|&file| is_wanted(file));
+        let search = Search::among(resolver, resolver.name(targets[0]), &targets, &choose);
         self.coverage.borrow_mut().merge(search.coverage);
         search.hits
     }
@@ -64,16 +65,15 @@ impl Comparison<'_> {
     }
 
     /// The hits are places in the files as they are now.
-    pub fn report(&self, name: String, cause: Cause, mut hits: Vec<Hit>, faint_places: usize) {
+    pub fn report(&self, name: String, cause: Cause, mut hits: Vec<Hit>, mut faint_files: Vec<String>) {
         hits.iter_mut().for_each(|hit| hit.target = 0);
         hits.sort_by_key(|hit| (hit.file, hit.at));
-        if !hits.is_empty() || faint_places > 0 {
-            self.breaks.borrow_mut().push(Break {
-                name,
-                cause,
-                sites: sites(self.after, &hits),
-                faint_places,
-            });
+        let sites = sites(self.after, &hits);
+        faint_files.sort();
+        faint_files.dedup();
+        faint_files.retain(|path| sites.binary_search_by(|site| site.path.cmp(path)).is_err());
+        if !sites.is_empty() || !faint_files.is_empty() {
+            self.breaks.borrow_mut().push(Break { name, cause, sites, faint_files });
         }
     }
 }

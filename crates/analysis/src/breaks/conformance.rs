@@ -1,100 +1,128 @@
-//! Where a type implements an interface just by having its methods, a change breaks the places that pass one for
-//! the other.
+//! A value may stand for an interface without naming it: a type that has its methods, or a function that is its
+//! one method. A change then breaks the places that pass the one for the other.
+
+use std::collections::BTreeSet;
 
 use super::comparison::Comparison;
-use super::report::{Break, Cause};
-use crate::outline::{DefinitionId, Kind, Place};
-use crate::references::{Hit, Role, Search, Verdict};
-use crate::resolve::{Symbol, Value};
+use super::report::Cause;
+use crate::files::Pace;
+use crate::language::Habits;
+use crate::layout::FileId;
+use crate::outline::{DefinitionId, Flags, Kind, Place, Space};
+use crate::references::{Hit, Role, Search, Verdict, holder_at};
+use crate::resolve::{Callable, Rest, Symbol, Value};
+use crate::span::Span;
 use crate::words::Key;
 
 impl Comparison<'_> {
-    /// `hits` are those of the method before the change, among which are the members of its family.
-    pub fn check_conformance(&self, method: DefinitionId, hits: &[Hit]) {
-        let (before, r) = (self.before, self.after);
-        let Some(own) = before.class_of(self.symbol(method)) else { return };
-        let own_file =
-            Search::among(before, self.old.name(method), &[self.symbol(method)], &|file| file == self.file)
-                .hits;
-        let kin = hits
-            .iter()
-            .chain(&own_file)
-            .filter(|hit| hit.role == Role::Override)
-            .filter_map(|hit| before.class_of(Symbol { file: hit.file, id: hit.definition? }));
-        let now = |it: Symbol| {
-            if it.file == self.file {
-                Some(self.symbol(*self.difference.pair_of_old(it.id)?.new.first()?))
-            } else {
-                Some(it)
+    /// For a method that was lost or changed, of a type or of an interface.
+    pub fn check_conformance(&self, method: DefinitionId) {
+        let (r, name) = (self.after, self.old.name(method));
+        let Some(was) = self.before.class_of(self.symbol(method)) else { return };
+        let is_kept = || Some(self.symbol(*self.difference.pair_of_old(was.id)?.new.first()?));
+        let Some(class) = (if was.file == self.file { is_kept() } else { Some(was) }) else { return };
+        let is_interface = r.definition(class).kind == Kind::Interface;
+        let (mut interfaces, mut faint) = (Vec::new(), Vec::new());
+        let hits = self.passings(class, |file, value, wanted| {
+            let own = r.classes_of(value).into_iter().next()?;
+            let is_concerned = |it: Symbol| it == class || r.descends(it, class);
+            if *wanted == Value::Foreign && is_concerned(own) && !self.old[method].is(Flags::PRIVATE) {
+                faint.push(r.path(file).to_owned());
             }
-        };
-        let is_interface = before.definition(own).kind == Kind::Interface;
-        let mut pairs: Vec<_> = kin
-            .filter_map(
-                |other| if is_interface { now(other).zip(now(own)) } else { now(own).zip(now(other)) },
-            )
-            .collect();
-        pairs.retain(|&(class, interface)| {
-            r.definition(interface).kind == Kind::Interface && !r.satisfies(class, interface)
+            let interface = r
+                .classes_of(wanted)
+                .into_iter()
+                .find(|&it| is_concerned(own) || (is_interface && is_concerned(it)))?;
+            self.lacks(own, interface, name)
+                .inspect(|_| interfaces.push(r.outline(interface.file).label(interface.id).to_owned()))
         });
-        pairs.sort_unstable();
-        pairs.dedup();
-        for same_class in pairs.chunk_by(|a, b| a.0 == b.0) {
-            let class = same_class[0].0;
-            let is_reported =
-                |it: &Break| it.name == r.name(class) && matches!(it.cause, Cause::Unimplemented(_));
-            if !self.breaks.borrow().iter().any(is_reported) {
-                let interfaces: Vec<_> = same_class.iter().map(|it| it.1).collect();
-                let names = interfaces.iter().map(|it| r.outline(it.file).label(it.id).into()).collect();
-                self.report(
-                    r.name(class).into(),
-                    Cause::Unimplemented(names),
-                    self.passings(class, &interfaces),
-                    0,
-                );
+        interfaces.sort();
+        interfaces.dedup();
+        match is_interface {
+            true => self.report(self.old.qualified_name(method), Cause::Parameters, hits, Vec::new()),
+            false if interfaces.is_empty() => {
+                self.report(r.name(class).into(), Cause::MayNotImplement, hits, faint)
             }
+            false => self.report(r.name(class).into(), Cause::Unimplemented(interfaces), hits, faint),
         }
     }
 
-    fn passings(&self, class: Symbol, interfaces: &[Symbol]) -> Vec<Hit> {
+    /// The places that pass something for an interface, though it lacks the interface's new member.
+    pub fn passings_without(&self, interface: Symbol, name: &str) -> Vec<Hit> {
         let r = self.after;
-        let mut files = self.parsed_in_time(r.files_with(Key::name(r.name(class))));
-        // A file may get a value of it from a function or a field, and never name it.
-        let gives_it = |it: &Symbol| match r.definition(*it).kind {
-            Kind::Function => r.classes_of(&r.part_of_result(*it)).contains(&class),
-            Kind::Field | Kind::Variable => r.classes_of(&r.symbol_value(*it)).contains(&class),
-            _ => false,
-        };
-        let symbols =
-            files.iter().flat_map(|&file| r.outline(file).symbols().map(move |id| Symbol { file, id }));
-        let more: Vec<_> =
-            symbols.filter(gives_it).flat_map(|it| r.files_with(Key::name(r.name(it)))).collect();
-        files.extend(more);
+        self.passings(interface, |_, value, wanted| {
+            let wanted =
+                r.classes_of(wanted).into_iter().find(|&it| it == interface || r.descends(it, interface))?;
+            match value {
+                Value::Function(_) => Some(Verdict::Sure),
+                _ if self.has(Habits::STRUCTURAL) => self.lacks(*r.classes_of(value).first()?, wanted, name),
+                _ => None,
+            }
+        })
+    }
+
+    fn lacks(&self, class: Symbol, interface: Symbol, name: &str) -> Option<Verdict> {
+        let r = self.after;
+        let member = |of| r.member(&Value::object(of), name, Space::Any, self.file);
+        let count = |&it: &Symbol| r.signature(&Callable::new(it, true)).parameters.len();
+        let wanted = member(interface)
+            .symbols
+            .first()
+            .map(count)
+            .filter(|_| r.definition(interface).kind == Kind::Interface)?;
+        let own = member(class);
+        match own.symbols.first() {
+            Some(found) => (r.definition(*found).kind == Kind::Function && count(found) != wanted)
+                .then_some(Verdict::Sure),
+            None => Some(if own.rest == Rest::Absent || !r.embeds(class) {
+                Verdict::Sure
+            } else {
+                Verdict::Possible
+            }),
+        }
+    }
+
+    /// Judges each value that is passed for another type, in the files that may handle a type.
+    fn passings(
+        &self,
+        class: Symbol,
+        mut judge: impl FnMut(FileId, &Value, &Value) -> Option<Verdict>,
+    ) -> Vec<Hit> {
+        let (r, targets) = (self.after, [class]);
+        let search = Search::everywhere(r, r.name(class), &targets);
+        self.coverage.borrow_mut().merge(search.coverage);
+        let mut files: Vec<_> = search.hits.iter().map(|hit| hit.file).chain([class.file]).collect();
+        // A file may handle it through a function, a field or a variable, and never name it.
+        let holders = search.hits.iter().filter(|hit| hit.is_sure()).filter_map(|hit| {
+            let outline = r.outline(hit.file);
+            let holder = holder_at(outline, hit)?;
+            let head = Span { end: hit.at, ..outline[holder].extent };
+            (outline[holder].kind != Kind::Function || !outline.text(head).contains("{\n"))
+                .then(|| outline.name(holder))
+        });
+        let names: BTreeSet<_> = holders.collect();
+        files.extend(names.into_iter().flat_map(|name| r.files_with(Key::name(name))));
         files.sort_unstable();
         files.dedup();
         let mut hits = Vec::new();
         for file in self.parsed_in_time(files) {
+            if r.workspace.pace() == Pace::Stop {
+                break;
+            }
             let outline = r.outline(file);
             for expr in outline.expression_ids() {
-                let is_passed = matches!(
+                use Place::*;
+                if !matches!(
                     outline[expr].place,
-                    Place::Argument(..)
-                        | Place::Assigned(_)
-                        | Place::Initial(_)
-                        | Place::Returned(_)
-                        | Place::Typed(_)
-                        | Place::Item(_)
-                );
-                let is_of_class = || matches!(r.value(file, expr), Value::Instance(it, _) | Value::Parameter(it) if it == class);
-                let is_lost = |it: &Symbol| {
-                    interfaces.contains(it)
-                        || (r.definition(*it).kind == Kind::Interface
-                            && r.ancestors(*it).iter().any(|it| interfaces.contains(it)))
-                };
-                if is_passed && is_of_class() && r.classes_of(&r.expected(file, expr)).iter().any(is_lost) {
-                    hits.extend(
-                        outline.start_of(expr).map(|at| Hit::new(file, at, Verdict::Sure, Role::Read)),
-                    );
+                    Argument(..) | Assigned(_) | Initial(_) | Returned(_) | Typed(_) | Item(_)
+                ) {
+                    continue;
+                }
+                let value = r.value(file, expr);
+                if matches!(value, Value::Instance(..) | Value::Parameter(_) | Value::Function(_))
+                    && let Some(verdict) = judge(file, &value, &r.expected(file, expr))
+                {
+                    hits.extend(outline.start_of(expr).map(|at| Hit::new(file, at, verdict, Role::Read)));
                 }
             }
         }

@@ -3,6 +3,7 @@ use std::cell::RefCell;
 use super::comparison::Comparison;
 use super::difference::{Difference, Pair};
 use super::report::{Break, Cause};
+use super::unparsed;
 use crate::files::Pace;
 use crate::language::{Habits, Sharing};
 use crate::languages::other::is_source;
@@ -22,6 +23,8 @@ pub struct Change<'a> {
 #[derive(Debug, Default)]
 pub struct Judgement {
     pub breaks: Vec<Break>,
+    /// The names, old and new, whose uses had to be checked.
+    pub suspects: Vec<String>,
     /// What has new code, to find tests for.
     pub edited: Vec<Seed>,
     pub coverage: Coverage,
@@ -43,7 +46,10 @@ pub fn judge(
         let after = Resolver::new(workspace);
         let mut judgement = Judgement::default();
         for change in changes {
-            let Some(file) = workspace.earlier_layout.find(change.path) else { continue };
+            let Some(file) = workspace.earlier_layout.find(change.path) else {
+                judgement.coverage.is_cut_short |= workspace.pace() == Pace::Stop;
+                continue;
+            };
             if let Err(Some(gap)) = judge_file(&after, file, change, is_touched, &mut judgement) {
                 judgement.coverage.add(gap, change.path);
             }
@@ -60,7 +66,18 @@ fn judge_file(
     judgement: &mut Judgement,
 ) -> Result<(), Option<Gap>> {
     let workspace = after.workspace;
-    let language = workspace.language(file).ok_or(is_source(change.path).then_some(Gap::OtherLanguage))?;
+    let Some(language) = workspace.language(file) else {
+        if is_source(change.path) {
+            judgement.breaks.extend(unparsed::lost_names(
+                after,
+                file,
+                change.before,
+                &mut judgement.coverage,
+            ));
+            judgement.edited.push(Seed::of_file(change.path));
+        }
+        return Err(is_source(change.path).then_some(Gap::OtherLanguage));
+    };
     let is_deleted = !workspace.layout.exists(file);
     let (old, nothing) = (workspace.parse(change.path, change.before)?, Outline::default());
     let new = if is_deleted { &nothing } else { workspace.outline(file)? };
@@ -92,6 +109,13 @@ fn judge_file(
     if !checks.is_empty() && (misread(new).0 > misread(&old).0 || misread(new).1 > misread(&old).1 + 1) {
         return Err(Some(Gap::HalfWritten));
     }
+    let newcomers = difference.pairs().into_iter().filter(|pair| pair.old.is_empty() && !checks.is_empty());
+    let names = checks
+        .iter()
+        .map(|it| it.0)
+        .chain(newcomers)
+        .map(|pair| pair.old.first().map_or_else(|| new.name(pair.new[0]), |&id| old.name(id)));
+    judgement.suspects.extend(names.map(String::from));
     let is_searched = is_deleted || !checks.is_empty();
     if is_deleted {
         comparison.check_importers();

@@ -7,7 +7,7 @@ use crate::language::{Habits, Sharing};
 use crate::languages::other::is_markup;
 use crate::layout::{FileId, stem};
 use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Place, ScopeId, Space, WHOLE};
-use crate::references::{Hit, Role, Search, Verdict};
+use crate::references::{Hit, Role, Verdict};
 use crate::resolve::{Meaning, Rest, Symbol, Value};
 use crate::words::Key;
 
@@ -54,13 +54,19 @@ impl Comparison<'_> {
         let hits = self.search(self.before, &pair.old, &is_wanted);
 
         let admits_doubt = !is_import && cause != Cause::Private && self.is_really_gone(id, &cause);
-        let (mut broken, mut faint) = (Vec::new(), 0);
+        let (mut broken, mut faint) = (Vec::new(), Vec::new());
         for hit in &hits {
             let verdict = match (hit.verdict, hit.mention, hit.definition) {
                 (Verdict::Sure, ..) if cause == Cause::Private => {
                     (!(language.sees_private)(self.after.path(self.file), self.after.path(hit.file))
                         && hit.mention.is_some())
                     .then_some(Verdict::Sure)
+                }
+                (Verdict::Sure, Some(mention), _) if self.is_behind_export(hit.file, mention) => {
+                    // Where an import is run, it fails with the one before it.
+                    let fails_too = self.has(Habits::DYNAMIC) && !self.has(Habits::EXPLICIT_EXPORTS);
+                    faint.push(self.after.path(hit.file).to_owned());
+                    fails_too.then_some(Verdict::Possible)
                 }
                 (Verdict::Sure, Some(mention), _) => self.verdict_after(hit.file, mention, id),
                 (Verdict::Sure, _, Some(definition)) => {
@@ -73,7 +79,8 @@ impl Comparison<'_> {
                 }
                 _ if !admits_doubt => None,
                 _ if self.is_faint(hit, id, &names_module) => {
-                    faint += usize::from(hit.role != Role::InString && !is_markup(self.after.path(hit.file)));
+                    let path = self.after.path(hit.file);
+                    faint.extend((hit.role != Role::InString && !is_markup(path)).then(|| path.to_owned()));
                     None
                 }
                 _ => Some(Verdict::Possible),
@@ -81,12 +88,17 @@ impl Comparison<'_> {
             broken.extend(verdict.map(|verdict| Hit { verdict, ..*hit }));
         }
         if cause == Cause::Removed {
-            broken.extend(self.in_own_file(id, admits_doubt));
+            broken.extend(self.own_uses(id, admits_doubt));
+            broken.extend(self.broken_promise(pair));
         }
-        if self.has(Habits::STRUCTURAL) && cause == Cause::Removed {
-            self.check_conformance(id, &hits);
+        if self.has(Habits::STRUCTURAL)
+            && cause == Cause::Removed
+            && self.old[id].kind == Kind::Function
+            && !self.old[id].is(Flags::ABSTRACT)
+        {
+            self.check_conformance(id);
         }
-        let cause = match (cause, broken.is_empty() && faint == 0) {
+        let cause = match (cause, broken.is_empty() && faint.is_empty()) {
             (_, true) => return,
             (Cause::Removed, _) if self.old[id].kind == Kind::Alias && self.old[id].is(Flags::EXPORTED) => {
                 Cause::Unexported
@@ -162,18 +174,59 @@ impl Comparison<'_> {
         }
     }
 
-    /// For a mention that surely meant it.
-    fn verdict_after(&self, file: FileId, mention: Expr, id: DefinitionId) -> Option<Verdict> {
+    /// Whether it comes through an export that has lost its definition, and that is the place to mend.
+    fn is_behind_export(&self, file: FileId, mention: Expr) -> bool {
         let meaning = self.after.meaning(file, mention);
-        let is_behind_export = meaning.route.iter().any(|it| it.file != file && it.file != self.file)
-            && self.has(Habits::DYNAMIC);
+        !meaning.is_resolved() && meaning.route.iter().any(|it| it.file != file)
+    }
+
+    /// What is left of a name that had several meanings, or that made an inherited one more exact.
+    fn of_remainder(
+        &self,
+        file: FileId,
+        mention: Expr,
+        now: &Meaning,
+        lost: DefinitionId,
+    ) -> Option<Verdict> {
+        let (r, was) = (self.after, &self.old[lost]);
+        let earlier = (file != self.file).then(|| self.before.meaning(file, mention))?;
+        if !earlier.symbols.contains(&self.symbol(lost))
+            || self.has(Habits::OVERLOADS)
+            || was.is(Flags::ASSIGNED)
+        {
+            return None;
+        }
+        let is_of_interface =
+            |it: Symbol| r.owner(it).is_some_and(|it| r.definition(it).kind == Kind::Interface);
+        let was_of_class = self.old.owner(lost).is_some_and(|it| self.old[it].kind == Kind::Class);
+        match () {
+            () if self.has(Habits::EXPLICIT_EXPORTS)
+                && was_of_class
+                && now.symbols.iter().all(|&it| is_of_interface(it)) =>
+            {
+                Some(Verdict::Sure)
+            }
+            () if earlier.symbols.len() > now.symbols.len() => Some(Verdict::Possible),
+            () => (was.kind == Kind::Field && was.is(Flags::ABSTRACT)).then_some(Verdict::Possible),
+        }
+    }
+
+    /// For a mention that surely meant it.
+    pub fn verdict_after(&self, file: FileId, mention: Expr, id: DefinitionId) -> Option<Verdict> {
+        let meaning = self.after.meaning(file, mention);
         let is_member_of_library = self.old.is_member(id) && meaning.rest == Rest::Unlisted;
         let is_added_again = self.has(Habits::DYNAMIC)
             && self.after.outline(file)[mention].place == Place::Written
             && !self.old[id].declared.exists();
         match meaning.rest {
-            _ if !meaning.symbols.is_empty() => self.is_half_of_a_pair(&meaning, id).then_some(Verdict::Sure),
-            _ if is_behind_export || (is_member_of_library && self.old[id].is(Flags::OVERRIDE)) => None,
+            _ if !meaning.symbols.is_empty() && self.is_half_of_a_pair(&meaning, id) => Some(Verdict::Sure),
+            _ if !meaning.symbols.is_empty() => self.of_remainder(file, mention, &meaning, id),
+            _ if is_member_of_library
+                && self.old[id].is(Flags::OVERRIDE)
+                && !self.has(Habits::EXPLICIT_IMPLS) =>
+            {
+                None
+            }
             Rest::Nothing | Rest::Outside => None,
             Rest::Unknown => Some(Verdict::Possible),
             _ if is_added_again || (is_member_of_library && self.has(Habits::DYNAMIC)) => {
@@ -215,10 +268,7 @@ impl Comparison<'_> {
             let alone = Meaning::of(member);
             return (r.is_member(member) && self.is_half_of_a_pair(&alone, lost)).then_some(Verdict::Sure);
         }
-        if role != Role::Override
-            || !self.before.overrides(member, self.symbol(lost))
-            || self.has(Habits::STRUCTURAL)
-        {
+        if role != Role::Override || self.has(Habits::STRUCTURAL) {
             return None;
         }
         let bases = if self.has(Habits::EXPLICIT_IMPLS) {
@@ -233,48 +283,10 @@ impl Comparison<'_> {
         {
             return None;
         }
-        match r.definition(member).is(Flags::OVERRIDE) {
-            true => Some(Verdict::Sure),
-            false => self.difference.successor(lost).map(|_| Verdict::Possible),
-        }
-    }
-
-    /// Its places cannot be compared with earlier ones, so a name counts if it is missing where the lost one was.
-    fn in_own_file(&self, id: DefinitionId, admits_doubt: bool) -> Vec<Hit> {
-        let (r, name) = (self.after, self.old.name(id));
-        let owner = self.old.owner(id).filter(|_| self.old.is_member(id)).map(|it| self.old.label(it));
-        let is_owner = |&class: &Symbol| {
-            std::iter::once(&class)
-                .chain(r.ancestors(class).iter())
-                .any(|it| Some(r.outline(it.file).label(it.id)) == owner)
-        };
-        let is_import = self.old[id].kind == Kind::Alias;
-        let judge = |hit: &Hit| {
-            let mention = hit.mention.filter(|_| hit.role != Role::InString)?;
-            let meaning = r.meaning(self.file, mention);
-            let is_its_place = match (owner, self.new[mention].form) {
-                (None, Form::Name(_) | Form::Injected) => {
-                    meaning.route.is_empty()
-                        && !self.old[id].is(Flags::UNBOUND)
-                        && (!is_import || meaning.rest == Rest::Absent)
-                }
-                (None, Form::Member(object, _)) => {
-                    matches!(r.value(self.file, object), Value::Module(file, _) if file == self.file)
-                }
-                (Some(_), Form::Member(..)) if meaning.rest == Rest::Unknown => {
-                    return (admits_doubt && self.new[mention].place != Place::Key)
-                        .then_some(Verdict::Possible);
-                }
-                _ => meaning.owners.iter().any(is_owner),
-            };
-            self.verdict_after(self.file, mention, id).filter(|_| is_its_place)
-        };
-        let is_own = |file| file == self.file;
-        let hits = if matches!(name, DEFAULT | WHOLE) {
-            Vec::new()
+        if r.definition(member).is(Flags::OVERRIDE) {
+            Some(Verdict::Sure)
         } else {
-            Search::among(r, name, &[], &is_own).hits
-        };
-        hits.iter().filter_map(|hit| Some(Hit { verdict: judge(hit)?, ..*hit })).collect()
+            self.difference.successor(lost).map(|_| Verdict::Possible)
+        }
     }
 }

@@ -8,8 +8,11 @@ mod difference;
 mod judgement;
 mod lost;
 mod modules;
+mod overloads;
+mod own_file;
 mod report;
 mod required;
+mod unparsed;
 
 pub use judgement::{Change, Judgement, judge};
 pub use report::{Break, Cause};

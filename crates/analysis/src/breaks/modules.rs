@@ -55,6 +55,6 @@ impl Comparison<'_> {
                 hits.push(Hit::new(file, at, verdict, Role::Import));
             }
         }
-        self.report(path.into(), Cause::Deleted, hits, 0);
+        self.report(path.into(), Cause::Deleted, hits, Vec::new());
     }
 }

@@ -8,11 +8,17 @@ pub enum Cause {
     Private,
     Parameters,
     Required,
+    /// A new variant, which some matches lack.
+    Unmatched,
+    Property,
+    Method,
     Async,
     NotAsync,
     Results,
     /// A type no longer has the methods of these interfaces.
     Unimplemented(Vec<String>),
+    /// A type that has lost a method is passed for a library's interface, whose methods are not known.
+    MayNotImplement,
     /// A module's file is gone.
     Deleted,
 }
@@ -24,6 +30,6 @@ pub struct Break {
     pub cause: Cause,
     /// In the order of their paths and lines.
     pub sites: Vec<Site>,
-    /// Further places that have the name, but no other sign of meaning this symbol.
-    pub faint_places: usize,
+    /// Further files with a weaker sign: the bare name, or an import from a re-export that is among the sites.
+    pub faint_files: Vec<String>,
 }

@@ -13,7 +13,10 @@ use crate::words::Key;
 impl Comparison<'_> {
     pub fn is_newly_required(&self, pair: &Pair) -> bool {
         let is_required = |&id: &DefinitionId| {
-            self.new[id].is(Flags::ABSTRACT) && self.new.is_member(id) && self.difference.is_owner_old(id)
+            self.new[id].is(Flags::ABSTRACT)
+                && self.new.is_written(self.new[id].name)
+                && self.new.is_member(id)
+                && self.difference.is_owner_old(id)
         };
         let had_owner = || {
             self.difference.earlier_siblings(pair.new[0]).next().is_some()
@@ -27,13 +30,20 @@ impl Comparison<'_> {
     pub fn check_required(&self, pair: &Pair) {
         let id = pair.new[0];
         let Some(owner) = self.new.owner(id).map(|it| self.symbol(it)) else { return };
-        if self.has(Habits::STRUCTURAL) {
-            if let Some(sibling) = self.difference.earlier_siblings(id).next() {
-                self.check_conformance(sibling.old[0], &self.search(self.before, &sibling.old, &|_| true));
-            }
-            return;
-        }
-        let is_stated = self.new[owner.id].kind == Kind::Interface || !self.has(Habits::EXPLICIT_IMPLS);
+        let is_abstract = |it: &&Pair| self.old[it.old[0]].is(Flags::ABSTRACT);
+        let earlier: Vec<_> = self
+            .difference
+            .earlier_siblings(id)
+            .filter(is_abstract)
+            .map(|it| self.old[it.old[0]].kind)
+            .collect();
+        let was_function = earlier == [Kind::Function]
+            && !self.has(Habits::EXPLICIT_IMPLS)
+            && (self.has(Habits::OVERLOADS) || !self.new.members_named(owner.id, "()").is_empty());
+        let is_passed = (was_function || self.has(Habits::STRUCTURAL)) && !self.after.name(owner).is_empty();
+        let mut hits = if is_passed { self.passings_without(owner, self.new.name(id)) } else { Vec::new() };
+        let is_stated = !self.has(Habits::STRUCTURAL)
+            && (self.new[owner.id].kind == Kind::Interface || !self.has(Habits::EXPLICIT_IMPLS));
         let holder = self
             .new
             .holder(owner.id)
@@ -44,9 +54,10 @@ impl Comparison<'_> {
         } else {
             Vec::new()
         };
-        let mut hits: Vec<_> = derived.iter().filter_map(|&class| self.lacking(class, id)).collect();
+        hits.extend(derived.iter().filter_map(|&class| self.lacking(class, id)));
         hits.extend(self.literals_lacking(owner, id));
-        self.report(self.new.qualified_name(id), Cause::Required, hits, 0);
+        let cause = if self.new[id].kind == Kind::Variant { Cause::Unmatched } else { Cause::Required };
+        self.report(self.new.qualified_name(id), cause, hits, Vec::new());
     }
 
     fn lacking(&self, class: Symbol, member: DefinitionId) -> Option<Hit> {
@@ -88,7 +99,7 @@ impl Comparison<'_> {
         let (r, name) = (self.after, self.new.name(member));
         let earlier =
             self.difference.earlier_siblings(member).filter(|it| self.old[it.old[0]].is(Flags::ABSTRACT));
-        let keys: Vec<_> = earlier.map(|it| self.old.name(it.old[0])).collect();
+        let keys: Vec<_> = earlier.map(|it| self.old.name(it.old[0])).filter(|name| *name != "()").collect();
         let names: Vec<_> = self
             .new
             .enclosing(self.new[member].scope)

@@ -5,7 +5,7 @@ use crate::resolve::Resolver;
 use crate::words::{Key, is_among};
 
 /// A file's name without what marks it as a test, and without case or separators.
-fn subject(path: &str) -> String {
+pub fn subject(path: &str) -> String {
     let name = if is_among("index mod __init__ tests test main lib", stem(path)) {
         file_name(folder(path))
     } else {
@@ -18,6 +18,15 @@ fn subject(path: &str) -> String {
         .trim_end_matches("spec")
         .trim_end_matches('s')
         .into()
+}
+
+/// Whether a test's subject is a symbol, whose name may have a short prefix.
+pub fn is_about(subject: &str, name: &str) -> bool {
+    let name = name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase());
+    let count = name.clone().count();
+    subject.len() > 2
+        && (subject.len()..=subject.len() + 4).contains(&count)
+        && name.skip(count - subject.len()).eq(subject.bytes())
 }
 
 /// From 0 to 1: how much a test's path says that it is about a file.

@@ -1,3 +1,4 @@
+use crate::languages::other::is_among_tests;
 use crate::references::{Defined, Site, Uses};
 use crate::resolve::{Resolver, Symbol};
 
@@ -17,15 +18,20 @@ impl Seed {
         Self { path: path.into(), name: String::new(), symbol: None, users: Vec::new() }
     }
 
+    pub fn is_test(&self) -> bool {
+        is_among_tests(&self.path)
+    }
+
     pub fn of_uses(uses: &Uses) -> Vec<Self> {
         let seed = |(defined, &symbol): (&Defined, _)| Self {
             name: defined.full_name(),
             symbol: Some(symbol),
             ..Self::of_file(&defined.path)
         };
-        match uses.defined.is_empty() {
-            true => vec![Self::of_sites("", "?", &uses.sites)],
-            false => uses.defined.iter().zip(&uses.symbols).map(seed).collect(),
+        if uses.defined.is_empty() {
+            vec![Self::of_sites("", "?", &uses.sites)]
+        } else {
+            uses.defined.iter().zip(&uses.symbols).map(seed).collect()
         }
     }
 

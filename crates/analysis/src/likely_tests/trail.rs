@@ -4,12 +4,13 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::neighbours::{kinship, names_module};
+use super::neighbours::{is_about, kinship, names_module, subject};
 use super::seed::Seed;
 use crate::files::Pace;
+use crate::language::Sharing;
 use crate::languages::other::{is_among_tests, is_named_as_test, is_source};
 use crate::layout::{FileId, stem};
-use crate::outline::{DEFAULT, Flags, Kind, ScopeId, WHOLE};
+use crate::outline::{Flags, Kind};
 use crate::project::{Workspace, with_deep_stack};
 use crate::references::{Hit, Role, Search, holder_at};
 use crate::resolve::{Resolver, Symbol};
@@ -27,6 +28,11 @@ const STEP: f32 = 0.7;
 /// The chance that a use which is only possible is one, if few files have the name.
 const DOUBT: f32 = 0.5;
 
+/// The chance that a call of a base's method runs a given override.
+const DISPATCH: f32 = 0.4;
+/// The chance that a test runs what it is named after.
+const NAMESAKE: f32 = 0.6;
+
 /// The best first.
 pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
     with_deep_stack(|| {
@@ -38,6 +44,12 @@ pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
             seen: FxHashSet::default(),
             scores: FxHashMap::default(),
             tests: RefCell::default(),
+            subjects: r
+                .layout()
+                .under("")
+                .filter(|&it| is_named_as_test(r.path(it)))
+                .map(|it| (it, subject(r.path(it))))
+                .collect(),
         };
         seeds.iter().take(MAX_SEEDS).for_each(|seed| trail.start(seed));
         trail.follow();
@@ -55,6 +67,8 @@ struct Trail<'a> {
     seen: FxHashSet<Symbol>,
     scores: FxHashMap<FileId, f32>,
     tests: RefCell<FxHashMap<FileId, bool>>,
+    /// What each test's name says that it is about.
+    subjects: Vec<(FileId, String)>,
 }
 
 impl Trail<'_> {
@@ -151,13 +165,19 @@ impl Trail<'_> {
         });
         // The language or a framework may call a method of an object that a test only builds.
         self.open.extend(
-            holder.map(|it| (chance * if definition.kind == Kind::Constructor { 0.95 } else { 0.3 }, it)),
+            holder.map(|it| (chance * if definition.kind == Kind::Constructor { 0.95 } else { 0.4 }, it)),
         );
+        let namesakes: Vec<_> =
+            self.subjects.iter().filter(|it| is_about(&it.1, name)).map(|it| it.0).collect();
+        for test in namesakes.into_iter().filter(|&it| self.is_test(it)).collect::<Vec<_>>() {
+            self.credit(
+                test,
+                chance * NAMESAKE * (0.5 + kinship(r.path(test), r.path(symbol.file))).min(1.0),
+            );
+        }
         if definition.kind == Kind::Constructor {
             return;
         }
-        let mut files = r.files_with(Key::name(name));
-        files.retain(|&file| r.language(file).family == r.language(symbol.file).family);
         let promise = |file: FileId| {
             let names_owner = holder.is_some_and(|it| r.may_have(file, Key::name(r.name(it))));
             f32::from(file == symbol.file)
@@ -165,28 +185,27 @@ impl Trail<'_> {
                 + 0.3 * f32::from(names_module(r, file, symbol.file))
                 + kinship(r.path(file), r.path(symbol.file))
         };
-        let doubt = DOUBT / (1.0 + files.len() as f32 / 40.0);
-        files.sort_by_cached_key(|&file| -(promise(file) * 1000.0) as i32);
-        let (tests, others): (Vec<_>, Vec<_>) = files.iter().partition(|&&file| is_among_tests(r.path(file)));
-        let chosen: Vec<FileId> =
-            tests.into_iter().take(FILES_PER_STEP).chain(others.into_iter().take(FILES_PER_STEP)).collect();
-        let is_exported_whole = r.outline(symbol.file).named(ScopeId::FILE, WHOLE).len()
-            + r.outline(symbol.file).named(ScopeId::FILE, DEFAULT).len()
-            > 0;
-        let is_wanted = |file| {
-            chosen.contains(&file)
-                || (!files.contains(&file)
-                    && is_exported_whole
-                    && (kinship(r.path(file), r.path(symbol.file)) > 0.35
-                        || r.workspace.parsed_bytes() < self.budget / 2))
+        let choose = |files: &mut Vec<FileId>| {
+            files.retain(|&file| {
+                r.language(file).family == r.language(symbol.file).family
+                    && (r.workspace.parsed_bytes() < self.budget || r.workspace.is_parsed(file))
+            });
+            files.sort_by_cached_key(|&file| -(promise(file) * 1000.0) as i32);
+            let mut counts = [0, 0];
+            files.retain(|&file| {
+                let count = &mut counts[usize::from(is_among_tests(r.path(file)))];
+                *count += 1;
+                *count <= FILES_PER_STEP
+            });
         };
-        let hits = Search::among(r, name, &[symbol], &is_wanted).hits;
+        let doubt = DOUBT / (1.0 + r.files_with(Key::name(name)).len() as f32 / 40.0);
+        let hits = Search::among(r, name, &[symbol], &choose).hits;
         for hits in hits.chunk_by(|a, b| a.file == b.file) {
-            self.visit(hits, chance, doubt);
+            self.visit(hits, symbol, chance, doubt);
         }
     }
 
-    fn visit(&mut self, hits: &[Hit], chance: f32, doubt: f32) {
+    fn visit(&mut self, hits: &[Hit], symbol: Symbol, chance: f32, doubt: f32) {
         let (r, file) = (self.r, hits[0].file);
         let (outline, is_test) = (r.outline(file), self.is_test(file));
         let weight = |hit: &Hit| {
@@ -194,9 +213,15 @@ impl Trail<'_> {
                 Role::Call => 1.0,
                 Role::Read | Role::Write => 0.7,
                 Role::Import | Role::InString | Role::Text => 0.3,
-                Role::Override | Role::Declaration => 0.1,
+                Role::Override | Role::Base | Role::Declaration => 0.1,
             };
-            by_role * if hit.is_sure() { 1.0 } else { doubt }
+            let is_own = |it| r.meaning(file, it).symbols.iter().any(|&it| r.is_twin(it, symbol));
+            by_role
+                * match () {
+                    () if !hit.is_sure() => doubt,
+                    () if hit.mention.is_none_or(is_own) => 1.0,
+                    () => DISPATCH,
+                }
         };
         let mut best: f32 = 0.0;
         let mut count = 0.0;
@@ -233,7 +258,13 @@ impl Trail<'_> {
         let others = r.layout().under("").filter(|file| {
             !self.scores.contains_key(file) && is_among_tests(r.path(*file)) && is_of_family(*file)
         });
-        let least = if self.scores.is_empty() { 0.39 } else { 0.59 };
+        let shares_folder = |source: &&str| {
+            r.workspace
+                .earlier_layout
+                .find(source)
+                .is_some_and(|it| matches!(r.language(it).sharing, Sharing::Folder))
+        };
+        let least = if self.scores.is_empty() && sources.iter().any(shares_folder) { 0.39 } else { 0.59 };
         ranked.extend(
             others
                 .map(|file| (kin(file), file))

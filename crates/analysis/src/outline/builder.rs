@@ -167,7 +167,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn place(&self, id: Expr, place: Place) -> Expr {
-        if !id.is_shared() {
+        // A statement discards an assignment's value, which the assignment has already put somewhere.
+        let is_taken = place == Place::Discarded && self.outline.borrow()[id].place != Place::Other;
+        if !id.is_shared() && !is_taken {
             self.outline.borrow_mut().expressions[id.0 as usize].place = place;
         }
         id

@@ -62,6 +62,15 @@ impl<'a> Workspace<'a> {
         }
     }
 
+    /// Reads each file that the cache does not know, which every search needs.
+    pub fn read_all(&self) {
+        self.vocabularies();
+    }
+
+    pub fn has_time(&self) -> bool {
+        self.pace() == Pace::Go
+    }
+
     pub(crate) fn pace(&self) -> Pace {
         self.files.pace()
     }
@@ -104,7 +113,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Cached outlines count too, so that a budget gives the same answer warm and cold.
-    pub(crate) fn parsed_bytes(&self) -> usize {
+    pub fn parsed_bytes(&self) -> usize {
         self.parsed_bytes.load(Ordering::Relaxed)
     }
 

@@ -13,8 +13,9 @@ pub enum Role {
     Call,
     Write,
     Read,
-    /// A member of the same family: it overrides the symbol, or the symbol overrides it.
     Override,
+    /// The member that the symbol overrides.
+    Base,
     /// A prototype, an overload or another part of the symbol.
     Declaration,
     Import,

@@ -24,7 +24,7 @@ pub struct Query {
     pub path: Option<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Uses {
     pub defined: Vec<Defined>,
     /// Definitions past those that were searched for.
@@ -97,7 +97,8 @@ pub fn uses(workspace: &Workspace, query: &Query) -> Uses {
     })
 }
 
-fn is_at(path: &str, given: &str) -> bool {
+/// Whether a path is a given file, is in a given folder, or ends as given.
+pub fn is_at(path: &str, given: &str) -> bool {
     let given = given.replace('\\', "/");
     let given = given.trim_start_matches('@').trim_start_matches("./").trim_matches('/');
     format!("/{path}/").contains(&format!("/{given}/")) || given.ends_with(&format!("/{path}"))
@@ -169,10 +170,8 @@ fn defined_in(r: &Resolver, files: &[FileId], name: &str, coverage: &mut Coverag
         let defined = occurrences(outline.source(), name).flat_map(|at| outline.defined_at(at)).copied();
         let is_symbol = |&id: &_| {
             outline.name(id) == name
-                && !matches!(
-                    outline[id].kind,
-                    Kind::Alias | Kind::Parameter | Kind::TypeParameter | Kind::Namespace
-                )
+                && !matches!(outline[id].kind, Kind::Alias | Kind::Parameter | Kind::Namespace)
+                && (outline[id].kind != Kind::TypeParameter || !outline.is_local(id))
         };
         symbols.extend(defined.filter(is_symbol).map(|id| Symbol { file, id }));
     }

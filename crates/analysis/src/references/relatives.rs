@@ -63,7 +63,8 @@ pub fn constructions(r: &Resolver, class: Symbol, coverage: &mut Coverage) -> Ve
     calls.sort_unstable();
     calls.dedup();
     calls.retain(|&(file, call)| {
-        r.callees(file, call).is_some_and(|callees| callees.iter().any(|it| own.contains(it)))
+        r.callees(file, call)
+            .is_some_and(|callees| callees.iter().any(|it| own.iter().any(|own| own.symbol == it.symbol)))
     });
     calls
 }

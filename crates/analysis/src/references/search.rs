@@ -20,7 +20,8 @@ pub struct Search<'a> {
     resolver: &'a Resolver<'a>,
     targets: &'a [Symbol],
     judge: Judge<'a>,
-    is_wanted: &'a dyn Fn(FileId) -> bool,
+    /// Narrows down the files that hold a name.
+    choose: &'a dyn Fn(&mut Vec<FileId>),
     followed: FxHashSet<Symbol>,
     aliases: Vec<Symbol>,
     pub hits: Vec<Hit>,
@@ -30,20 +31,20 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// The targets share the name. With none, every place that names nothing else is a possible one.
     pub fn everywhere(resolver: &'a Resolver<'a>, name: &str, targets: &'a [Symbol]) -> Self {
-        Self::among(resolver, name, targets, &|_| true)
+        Self::among(resolver, name, targets, &|_| {})
     }
 
     pub fn among(
         resolver: &'a Resolver<'a>,
         name: &str,
         targets: &'a [Symbol],
-        is_wanted: &'a dyn Fn(FileId) -> bool,
+        choose: &'a dyn Fn(&mut Vec<FileId>),
     ) -> Self {
         let mut search = Self {
             resolver,
             targets,
             judge: Judge::new(resolver, targets),
-            is_wanted,
+            choose,
             followed: FxHashSet::default(),
             aliases: Vec::new(),
             hits: Vec::new(),
@@ -67,7 +68,7 @@ impl<'a> Search<'a> {
     /// Calls `visit` for the files that can be parsed in time, and gives the others.
     fn parsed(&mut self, mut files: Vec<FileId>, mut visit: impl FnMut(&mut Self, FileId)) -> Vec<FileId> {
         let (r, workspace) = (self.resolver, self.resolver.workspace);
-        files.retain(|&file| (self.is_wanted)(file));
+        (self.choose)(&mut files);
         if let Some(home) = self.targets.first().map(|it| r.path(it.file)) {
             files.sort_by_cached_key(|&file| {
                 (is_among_tests(r.path(file)), std::cmp::Reverse(nearness(r.path(file), home)))

@@ -38,7 +38,7 @@ impl<'a> Judge<'a> {
         let possible = |role| {
             self.may_be_in(file).map(|target| Hit { target, ..Hit::new(file, at, Verdict::Possible, role) })
         };
-        hits.min_by_key(|hit| (hit.verdict, hit.role != Role::Override)).or_else(|| {
+        hits.min_by_key(|hit| (hit.verdict, !matches!(hit.role, Role::Override | Role::Base))).or_else(|| {
             match outline.region_at(at) {
                 Some(Region::Inert) => None,
                 Some(Region::String) if !is_read => possible(Role::InString),
@@ -77,7 +77,11 @@ impl<'a> Judge<'a> {
         let r = self.resolver;
         let twin =
             || self.targets.iter().position(|&it| r.is_twin(symbol, it)).map(|it| (it, Role::Declaration));
-        let kin = || self.targets.iter().position(|&it| r.is_kin(symbol, it)).map(|it| (it, Role::Override));
+        let kin = || {
+            self.targets.iter().position(|&it| r.is_kin(symbol, it)).map(|it| {
+                (it, if r.overrides(symbol, self.targets[it]) { Role::Override } else { Role::Base })
+            })
+        };
         let found = self
             .targets
             .iter()
@@ -91,7 +95,7 @@ impl<'a> Judge<'a> {
 
     pub fn target_of(&self, meaning: &Meaning) -> Option<usize> {
         let matches = meaning.symbols.iter().filter_map(|&it| self.matching(it));
-        let own = matches.min_by_key(|it| it.1 == Role::Override).map(|it| it.0);
+        let own = matches.min_by_key(|it| it.1 != Role::Declaration).map(|it| it.0);
         own.or_else(|| self.targets.iter().position(|it| meaning.route.contains(it)))
     }
 
@@ -102,13 +106,16 @@ impl<'a> Judge<'a> {
             Kind::Alias => (self.target_of(&self.resolver.aliased(Symbol { file, id }))?, Role::Import),
             _ => self.matching(Symbol { file, id })?,
         };
-        let is_write = definition.is(Flags::ASSIGNED)
-            && definition.kind != Kind::Function
-            && (role == Role::Declaration || definition.is(Flags::UNBOUND));
+        let is_key = definition.kind == Kind::Field
+            && outline.owner(id).is_some_and(|it| outline[it].kind == Kind::Object);
+        let is_write = (is_key && role == Role::Override)
+            || definition.is(Flags::ASSIGNED)
+                && definition.kind != Kind::Function
+                && (role == Role::Declaration || definition.is(Flags::UNBOUND));
         let hit =
             Hit::new(file, definition.name.start, Verdict::Sure, if is_write { Role::Write } else { role });
         Some(Hit { target: matched, definition: Some(id), ..hit })
-            .filter(|_| !(is_write && !outline.mentions_at(hit.at).is_empty()))
+            .filter(|_| !is_write || outline.mentions_at(hit.at).is_empty())
     }
 
     fn mention(&self, file: FileId, mention: Expr) -> Option<Hit> {
@@ -196,7 +203,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn role_of(outline: &Outline, mention: Expr) -> Role {
+pub fn role_of(outline: &Outline, mention: Expr) -> Role {
     match outline[mention].place {
         _ if outline.call_of(mention).is_some() => Role::Call,
         Place::Written | Place::Key => Role::Write,

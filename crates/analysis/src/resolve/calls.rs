@@ -1,13 +1,13 @@
 //! What calls give, generics included.
 
-use super::meaning::{Meaning, Rest};
+use super::meaning::{Meaning, Part, Rest};
 use super::names::unbound;
 use super::resolver::Resolver;
 use super::signature::Signature;
 use super::value::{Bindings, Callable, Symbol, Value};
 use crate::language::Habits;
 use crate::layout::FileId;
-use crate::outline::{Expr, Flags, Form, Kind, Space};
+use crate::outline::{Expr, Flags, Form, Kind, Place, Space};
 
 impl Resolver<'_> {
     pub(super) fn call(&self, callee: &Value, file: FileId, arguments: &[Expr]) -> Value {
@@ -39,9 +39,10 @@ impl Resolver<'_> {
                     self.definition(parameter).kind == Kind::TypeParameter
                         && function.bindings.get(parameter).is_none()
                 };
-                match result.has_parameter(&is_open) {
-                    true => result.substitute(&self.inferred(function, file, arguments)),
-                    false => result.substitute(&function.bindings),
+                if result.has_parameter(&is_open) {
+                    result.substitute(&self.inferred(function, file, arguments))
+                } else {
+                    result.substitute(&function.bindings)
                 }
             }
             Value::Type(made) => self.made(made, file, arguments),
@@ -110,9 +111,10 @@ impl Resolver<'_> {
     pub fn result(&self, function: Symbol) -> Value {
         let definition = self.definition(function);
         let find = || {
-            let result = match definition.declared.exists() {
-                true => self.type_of(function.file, definition.declared),
-                false => self.value(function.file, definition.value).or_unknown(),
+            let result = if definition.declared.exists() {
+                self.type_of(function.file, definition.declared)
+            } else {
+                self.value(function.file, definition.value).or_unknown()
             };
             let is_promised = definition.is(Flags::ASYNC) && !definition.is(Flags::GENERATOR);
             match result {
@@ -124,22 +126,61 @@ impl Resolver<'_> {
         self.remember(&self.memos.results, function, find).unwrap_or(Value::Unknown)
     }
 
-    /// Its first result, if it has several.
-    pub fn part_of_result(&self, function: Symbol) -> Value {
-        self.part(&self.result(function), 0, function.file)
+    fn inferred(&self, function: &Callable, file: FileId, arguments: &[Expr]) -> Bindings {
+        self.completed(function, self.matched(function, file, arguments, &|_| true))
     }
 
-    fn inferred(&self, function: &Callable, file: FileId, arguments: &[Expr]) -> Bindings {
+    /// For the literals among a call's arguments, which cannot tell their own types.
+    pub(super) fn inferred_around(&self, function: &Callable, file: FileId, call: Expr) -> Bindings {
+        let outline = self.outline(file);
+        let (Form::Call(_, arguments) | Form::New(_, arguments)) = outline[call].form else {
+            return Bindings::default();
+        };
+        let is_named = |argument: Expr| {
+            matches!(
+                outline[argument].form,
+                Form::Name(_) | Form::Member(..) | Form::This | Form::Call(..) | Form::New(..)
+            )
+        };
+        let mut pairs = self.matched(function, file, &outline[arguments], &is_named);
+        if !matches!(outline[call].place, Place::Argument(..)) {
+            self.unify(&self.result(function.symbol), &self.expected(file, call), &mut pairs);
+        }
+        self.completed(function, pairs)
+    }
+
+    /// A type parameter that was not worked out is at least its bound, and may be any subtype.
+    fn completed(&self, function: &Callable, pairs: Vec<(Symbol, Value)>) -> Bindings {
+        let class = self
+            .owner(function.symbol)
+            .filter(|_| self.definition(function.symbol).kind == Kind::Constructor);
+        let open = class
+            .into_iter()
+            .chain([function.symbol])
+            .flat_map(|it| self.members_of_kind(it, Kind::TypeParameter));
+        function
+            .bindings
+            .and(pairs)
+            .and(open.map(|it| (it, Value::either([Value::Parameter(it), Value::Unknown]))))
+    }
+
+    fn matched(
+        &self,
+        function: &Callable,
+        file: FileId,
+        arguments: &[Expr],
+        counts: &dyn Fn(Expr) -> bool,
+    ) -> Vec<(Symbol, Value)> {
         let signature = self.signature(function);
         let mut pairs = Vec::new();
-        for (position, &argument) in arguments.iter().enumerate() {
+        for (position, &argument) in arguments.iter().enumerate().filter(|it| counts(*it.1)) {
             let Some(parameter) = signature.taking(self.outline(file), argument, position) else { continue };
             let wanted = self.stated_type(parameter);
             if matches!(wanted, Value::Function(_)) || wanted.has_parameter(&|_| true) {
                 self.unify(&wanted, &self.value(file, argument), &mut pairs);
             }
         }
-        function.bindings.and(pairs)
+        pairs
     }
 
     /// Finds what the type parameters in `wanted` must be for it to match `given`.
@@ -249,6 +290,17 @@ impl Resolver<'_> {
         Vec::new()
     }
 
+    /// The type arguments with which a class inherits a constructor.
+    fn seen_from(&self, class: Symbol, own: &Bindings, constructor: Symbol) -> Bindings {
+        let found =
+            self.member(&Value::Instance(class, own.clone()), self.name(constructor), Space::Any, class.file);
+        let bindings = found
+            .parts
+            .iter()
+            .find_map(|part| if let Part::Symbol(it) = part { Some(it.bindings.clone()) } else { None });
+        bindings.unwrap_or_else(|| own.clone())
+    }
+
     /// Everything that a call may run. `None` if some of it is not known.
     pub fn callees(&self, file: FileId, call: Expr) -> Option<Vec<Callable>> {
         let (Form::Call(callee, _) | Form::New(callee, _)) = self.outline(file)[call].form else {
@@ -264,8 +316,15 @@ impl Resolver<'_> {
             match branch {
                 Value::Function(function) => callees.push(function.clone()),
                 Value::Instance(class, _) if is_super => callees.extend(self.constructors(*class)),
-                Value::Type(made) => match self.classes_of(made)[..] {
-                    [class] => callees.extend(self.constructors(class)),
+                Value::Type(made) => match (&**made, &self.classes_of(made)[..]) {
+                    (Value::Instance(_, own), &[class]) => {
+                        callees.extend(
+                            self.constructors(class)
+                                .into_iter()
+                                .map(|it| Callable { bindings: self.seen_from(class, own, it.symbol), ..it }),
+                        );
+                    }
+                    (_, &[class]) => callees.extend(self.constructors(class)),
                     _ => return None,
                 },
                 _ if is_super => {}

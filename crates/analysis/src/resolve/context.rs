@@ -4,7 +4,7 @@ use super::resolver::Resolver;
 use super::value::{Symbol, Value};
 use crate::language::{Habits, Rule};
 use crate::layout::FileId;
-use crate::outline::{Expr, Flags, Form, Place, Space};
+use crate::outline::{Expr, Flags, Form, Kind, Place, Space};
 
 impl Resolver<'_> {
     /// `Nothing` if the place asks for no type.
@@ -63,7 +63,17 @@ impl Resolver<'_> {
         };
         let wanted = callees.iter().filter_map(|callee| {
             let parameter = self.signature(callee).taking(outline, argument, position)?;
-            Some(self.stated_type(parameter).substitute(&callee.bindings))
+            let wanted = self.stated_type(parameter);
+            let is_generic = |it| !self.members_of_kind(it, Kind::TypeParameter).is_empty();
+            let is_open = is_generic(callee.symbol)
+                || self.owner(callee.symbol).is_some_and(|it| {
+                    self.definition(callee.symbol).kind == Kind::Constructor && is_generic(it)
+                });
+            Some(if is_open {
+                wanted.substitute(&self.inferred_around(callee, file, call))
+            } else {
+                wanted.substitute(&callee.bindings)
+            })
         });
         Value::either(wanted).or_unknown()
     }

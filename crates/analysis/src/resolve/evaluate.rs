@@ -271,10 +271,13 @@ impl Resolver<'_> {
         whole.each(|value| match value {
             Value::Tuple(parts) => parts.get(position as usize).cloned().unwrap_or(Value::Unknown),
             // A look-up or a type assertion also gives whether it succeeded.
-            _ if self.has_habit(from, Habits::SEVERAL_RESULTS) => match position == 0 || value.is_foreign() {
-                true => value.clone(),
-                false => Value::Unknown,
-            },
+            _ if self.has_habit(from, Habits::SEVERAL_RESULTS) => {
+                if position == 0 || value.is_foreign() {
+                    value.clone()
+                } else {
+                    Value::Unknown
+                }
+            }
             _ => self.element(value, from),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::meaning::Rest;
 use super::resolver::Resolver;
 use super::value::{Symbol, Value};
 use crate::language::{Habits, Sharing};
@@ -133,7 +134,18 @@ impl Resolver<'_> {
             || (is_virtual(a) && is_virtual(b))
             || b.is(Flags::ABSTRACT)
             || a.is(Flags::OVERRIDE);
+        let count = |it| self.members_of_kind(it, Kind::Parameter).len();
+        let overloads = || {
+            self.outline(inherited.file)
+                .named(b.scope, self.name(inherited))
+                .iter()
+                .map(|&id| inherited.beside(id))
+        };
         match () {
+            () if !language.has(Habits::DYNAMIC) && a.kind.is_callable() != b.kind.is_callable() => false,
+            () if language.has(Habits::OVERLOADS) && overloads().all(|it| count(it) != count(member)) => {
+                false
+            }
             () if !may_override
                 || a.kind == Kind::Constructor
                 || language.family != self.language(inherited.file).family =>
@@ -149,6 +161,14 @@ impl Resolver<'_> {
         self.ancestors(class).iter().any(|&it| self.is_twin(it, base))
     }
 
+    /// Whether a type has the methods of others.
+    pub fn embeds(&self, class: Symbol) -> bool {
+        let outline = self.outline(class.file);
+        !self.has_habit(class.file, Habits::STRUCTURAL)
+            || outline[class.id].kind == Kind::Interface
+            || outline.members(class.id).iter().any(|&id| outline[id].is(Flags::EMBEDDED))
+    }
+
     /// Whether a type has every method of an interface, each with as many parameters.
     pub fn satisfies(&self, class: Symbol, interface: Symbol) -> bool {
         let count = |it| {
@@ -161,7 +181,7 @@ impl Resolver<'_> {
                 .symbols
                 .iter()
                 .any(|&it| self.definition(it).kind == Kind::Function && count(it) == count(wanted))
-                || (found.symbols.is_empty() && found.rest != super::meaning::Rest::Absent)
+                || (found.symbols.is_empty() && found.rest != Rest::Absent && self.embeds(class))
         };
         let ancestors = self.ancestors(interface);
         let mut wanted =

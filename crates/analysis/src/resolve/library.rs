@@ -87,9 +87,10 @@ impl Resolver<'_> {
         let makes_its_own = self.has_habit(file, Habits::CLOSED_LIBRARY)
             || name.starts_with(char::is_uppercase)
             || (name == "new" && owner.starts_with(char::is_uppercase));
-        match makes_its_own && arguments.iter().all(|&it| self.value(file, it).is_foreign()) {
-            true => Value::Foreign,
-            false => Value::Unknown,
+        if makes_its_own && arguments.iter().all(|&it| self.value(file, it).is_foreign()) {
+            Value::Foreign
+        } else {
+            Value::Unknown
         }
     }
 

@@ -28,7 +28,7 @@ pub struct Meaning {
     pub(super) parts: Vec<Part>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Part {
     Symbol(Callable),
     Value(Value),
@@ -76,7 +76,7 @@ impl Meaning {
                 }
             }
         }
-        let is_new = |part: &&Part| !matches!(part, Part::Symbol(it) if self.symbols.contains(&it.symbol));
+        let is_new = |part: &&Part| !self.parts.contains(part);
         let parts: Vec<_> = other.parts.iter().filter(is_new).cloned().collect();
         self.parts.extend(parts);
         extend(&mut self.symbols, &other.symbols);
@@ -88,6 +88,10 @@ impl Meaning {
     pub(super) fn retain(&mut self, is_kept: impl Fn(Symbol) -> bool) {
         self.symbols.retain(|&symbol| is_kept(symbol));
         self.parts.retain(|part| !matches!(part, Part::Symbol(it) if !is_kept(it.symbol)));
+    }
+
+    pub fn is_resolved(&self) -> bool {
+        !self.symbols.is_empty() || self.rest <= Rest::Outside
     }
 
     /// Whether the search can end here: an import ends it, wherever it leads.

@@ -25,11 +25,13 @@ impl Resolver<'_> {
         let library = &self.language(from).library;
         let by_rule =
             |value: &Value, rule| Meaning::open(Rest::Outside, Value::Method(value.clone().into(), rule));
-        let or_identity =
-            |found: Meaning, value: &Value| match found.is_found() || !is_among(library.identities, name) {
-                true => found,
-                false => Meaning { owners: found.owners, rest: Rest::Unlisted, ..by_rule(value, Rule::Same) },
-            };
+        let or_identity = |found: Meaning, value: &Value| {
+            if found.is_found() || !is_among(library.identities, name) {
+                found
+            } else {
+                Meaning { owners: found.owners, rest: Rest::Unlisted, ..by_rule(value, Rule::Same) }
+            }
+        };
         let of_object = |value: &Value, is_bound| {
             let sought = Sought { name, space, receiver: value, is_bound };
             or_identity(self.in_value(value, sought, &mut Vec::new()), value)

@@ -8,7 +8,7 @@ use super::resolver::Resolver;
 use super::value::{Symbol, Value};
 use crate::language::{Habits, Import, Sharing};
 use crate::layout::{FileId, nearness};
-use crate::outline::{ALL, DEFAULT, DefinitionId, Flags, Kind, ScopeId, Space};
+use crate::outline::{ALL, DEFAULT, DefinitionId, Flags, Form, Kind, ScopeId, Space};
 use crate::words::Key;
 
 impl Resolver<'_> {
@@ -41,8 +41,13 @@ impl Resolver<'_> {
             let it = &outline[*id];
             admits(space, it.kind) && (it.is(Flags::EXPORTED) || !language.has(Habits::EXPLICIT_EXPORTS))
         };
-        let offered = outline.named(scope, name).iter().copied().filter(is_offered);
-        let own = self.follow(offered.map(|id| unbound(Symbol { file, id })), space);
+        let mut offered: Vec<_> = outline.named(scope, name).iter().copied().filter(is_offered).collect();
+        // A module may be imported beside a function of its own name, whose path leads through it.
+        let is_module = |id: &DefinitionId| outline[outline[*id].value].form == Form::Module;
+        if space == Space::Type && offered.iter().any(is_module) {
+            offered.retain(is_module);
+        }
+        let own = self.follow(offered.into_iter().map(|id| unbound(Symbol { file, id })), space);
         if own.is_found() {
             return own;
         }

@@ -34,6 +34,13 @@ impl<'a> Signature<'a> {
         self.parameters.iter().filter(|it| !it.flags.contains(Flags::KEYWORD_ONLY))
     }
 
+    /// How many arguments it needs, and how many parameters it has.
+    pub fn counts(&self) -> (usize, usize) {
+        let required =
+            self.parameters.iter().filter(|it| !it.flags.intersects(Flags::OPTIONAL | Flags::REST));
+        (required.count(), self.parameters.len())
+    }
+
     pub fn at(&self, position: usize) -> Option<Symbol> {
         let rest = self.positional().take(position + 1).find(|it| it.flags.contains(Flags::REST));
         rest.or(self.positional().nth(position)).map(|it| it.symbol)

@@ -57,7 +57,8 @@ impl Files for Memory {
 
 /// The cases of a file, as their names and the rest.
 pub fn cases(text: &str) -> Vec<(&str, &str)> {
-    let cases: Vec<_> = text.split("=== ").skip(1).filter_map(|case| case.split_once('\n')).collect();
+    let cases: Vec<_> =
+        text.trim_start_matches("=== ").split("\n=== ").filter_map(|case| case.split_once('\n')).collect();
     assert!(!cases.is_empty());
     cases
 }

@@ -1,4 +1,6 @@
 //! Whole questions, asked of projects in memory.
 
 mod changes;
+mod limits;
 mod memory;
+mod uses;

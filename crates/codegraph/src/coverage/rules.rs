@@ -104,6 +104,17 @@ impl Rules {
         !self.shuns(path, level) && (!level.ignores(path, true) || self.include.covers(path, true))
     }
 
+    /// Also true of a folder that has a name of build output, but that the project does not ignore as such.
+    pub fn may_hold_own_code(&self, path: &str, level: &Level) -> bool {
+        let may_be_source = matches!(path.rsplit('/').next(), Some("build" | "out" | "target" | "coverage"));
+        let is_kept = || {
+            let has_rules =
+                path.contains('/') || level.gitignores.iter().any(|it| !it.1.text.trim().is_empty());
+            has_rules && !level.ignores(path, true) && !self.exclude.covers(path, true)
+        };
+        self.takes_folder(path, level) || (may_be_source && is_kept())
+    }
+
     /// For a folder that is not taken: its level, if `include` may still name something in it.
     pub fn level_for_includes(&self, path: &str, level: &Level) -> Option<Level> {
         let may_include = !self.include.text.is_empty() && !self.shuns(path, level);

@@ -74,17 +74,4 @@ impl Database {
             Ok(Edge { from: node(row)?, line: row.get::<_, Option<u32>>(7)?.unwrap_or_default(), is_sure })
         })
     }
-
-    pub fn importers_of(&self, file: &str) -> ReadResult<Vec<String>> {
-        Ok(self.edges_to(&format!("file:{file}"))?.into_iter().map(|edge| edge.from.file).collect())
-    }
-
-    /// Where codegraph met `name` and could not tell what it means. Older versions keep no such record.
-    pub fn unplaced_uses(&self, name: &str) -> ReadResult<Vec<Node>> {
-        let sql = format!(
-            "SELECT DISTINCT {NODE} FROM unresolved_refs r JOIN nodes n ON n.id = r.from_node_id
-             WHERE r.status = 'failed' AND r.name_tail = ? AND length(n.file_path) < 1024 LIMIT 20000"
-        );
-        self.rows(&sql, [name], node)
-    }
 }

@@ -2,21 +2,25 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use codegraph::database::Database;
 use text::{count, one_line};
 
 use crate::answer::Origin;
+use crate::code::Errand;
 use crate::error::{Error, Result};
 use crate::features::file_tests;
-use crate::features::uses::{self, Question};
+use crate::features::uses;
 use crate::files;
 use crate::fuzzy::Pattern;
 use crate::notices::Notice;
 use crate::projects::Project;
 use crate::session::Session;
 
+/// The model's caps save its context and its time. A person gets more of both.
+const MAX_CHARACTERS: usize = 400_000;
+const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MOST_FILES_OFFERED: usize = 12;
 /// Of many edited files, the latest.
 const MOST_FILES_LISTED: usize = 30;
@@ -34,7 +38,7 @@ pub fn uses(session: &Session, symbol: &str) -> Result<Notice> {
     }
     let setup = session.setup();
     let environment = &session.host.environment;
-    let mut question = Question::new(symbol.trim_start_matches('@'), None)?;
+    let mut question = uses::query_of(symbol.trim_start_matches('@'), None)?;
     let file = question.path.as_ref().and_then(|path| setup.scope.resolve(path, environment));
     let projects = match file.and_then(|file| Some((session.project_of(&file)?, file))) {
         Some((project, file)) => {
@@ -51,9 +55,13 @@ pub fn uses(session: &Session, symbol: &str) -> Result<Notice> {
             session_folder: &setup.scope.folder,
             began: Instant::now(),
         };
-        Ok(uses::answer(project, &question, environment, origin, &[])?.text)
+        uses::answer(project, &question, &patient(session), origin, &[], MAX_CHARACTERS).text
     };
-    Ok(Notice::info(projects.iter().map(answer).collect::<Result<Vec<_>>>()?.join("\n\n")))
+    Ok(Notice::info(projects.iter().map(answer).collect::<Vec<_>>().join("\n\n")))
+}
+
+fn patient(session: &Session) -> Errand<'_> {
+    Errand { limit: TIME_LIMIT, ..session.errand(session.closed.clone()) }
 }
 
 fn projects_to_ask(session: &Session) -> Result<Vec<Arc<Project>>> {
@@ -95,13 +103,11 @@ pub fn tests(session: &Session, typed: &str) -> Result<Notice> {
     let mut lines = vec![String::from("Likely tests:")];
     for (project, paths) in &by_project {
         let shown = |path: &String| files::as_seen_from(&setup.scope.folder, &project.index.root, path);
-        let found = file_tests::find(project, paths, environment)
-            .map_err(|reason| Error::Command(format!("The index cannot be read: {reason}.")))?;
-        for (path, tests) in paths.iter().zip(found) {
-            let tests = if tests.is_empty() {
-                "none found".into()
-            } else {
-                tests.iter().map(shown).collect::<Vec<_>>().join(", ")
+        for (path, tests) in paths.iter().zip(file_tests::find(project, paths, &patient(session))) {
+            let tests = match tests {
+                None => "time ran out".into(),
+                Some(tests) if tests.is_empty() => "none found".into(),
+                Some(tests) => tests.iter().map(shown).collect::<Vec<_>>().join(", "),
             };
             lines.push(format!("{}: {tests}", shown(path)));
         }

@@ -7,6 +7,6 @@ mod excuses;
 mod tests;
 mod tracker;
 
-pub use compare::{Change, Difference};
+pub use compare::{CLOCK_STEP, Change, Difference};
 pub use decide::{Answered, Situation, Step, next_step, should_ask_again};
 pub use tracker::{Freshness, Observation};

@@ -1,19 +1,21 @@
 //! A tool call's way: session folder, project, lease, feature.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use codegraph::Deadline;
 use codegraph::tools::PROJECT_PATH;
 use serde_json::Value;
+use tokio_util::sync::CancellationToken;
 
 use super::setup::Setup;
 use super::state::Session;
 use crate::answer::{Answer, Origin};
+use crate::code::Errand;
 use crate::connection::{CodegraphRoute, Health};
 use crate::error::{Error, Result};
 use crate::features::asking::{self, Call};
-use crate::features::uses::{self, Question, USES};
+use crate::features::uses::{self, USES};
 use crate::files;
 use crate::projects::Project;
 use crate::scope::{self, Choice};
@@ -23,6 +25,10 @@ const SHARE_FOR_WRITERS: f32 = 0.5;
 /// What models write for an argument that they mean to leave out.
 const PLACEHOLDERS: [&str; 6] = ["null", "none", "nil", "undefined", "n/a", "default"];
 const MAX_PATH_BYTES: usize = 4096;
+/// With the time to word it, an answer from the files comes within 2 s.
+const LOOK_UP_LIMIT: Duration = Duration::from_millis(1700);
+/// For a very large project, or a very slow disk.
+const FIRST_READING_LIMIT: Duration = Duration::from_secs(15);
 
 impl Session {
     /// The call can be cancelled by `id` from the moment that this returns.
@@ -38,7 +44,8 @@ impl Session {
         self.calls.lock().insert(id.clone(), cancelled.clone());
         let name = format!("call {} of {}", text::one_line(&id), text::one_line(&tool));
         let session = self.clone();
-        let work = async move { session.answer(&tool, arguments, began, &on_wait).await };
+        let own = cancelled.clone();
+        let work = async move { session.answer(&tool, arguments, began, own, &on_wait).await };
         let answer = self.engine.workers.run(cancelled, work);
         let session = self.clone();
         async move {
@@ -67,6 +74,7 @@ impl Session {
         tool: &str,
         arguments: Value,
         began: Instant,
+        cancelled: CancellationToken,
         on_wait: &(dyn Fn(String) + Sync),
     ) -> Result<Answer> {
         let setup = self.setup();
@@ -88,15 +96,10 @@ impl Session {
             began,
         };
         if tool == USES {
-            let question = Question::from_arguments(&arguments)?;
+            let query = uses::query_from(&arguments)?;
             self.wait_for_writers(&setup, &deadline, &on_wait).await;
-            return uses::answer(
-                &project,
-                &question,
-                &self.host.environment,
-                origin,
-                &self.writers.running(),
-            );
+            let (errand, running) = (self.errand(cancelled), self.writers.running());
+            return Ok(uses::answer(&project, &query, &errand, origin, &running, uses::MAX_CHARACTERS));
         }
         let route = setup.route()?;
         let _lease = self.leases.acquire(&project)?;
@@ -125,6 +128,17 @@ impl Session {
             on_wait: &on_wait,
         };
         asking::answer(&project, call).await
+    }
+
+    pub(crate) fn errand(&self, cancelled: CancellationToken) -> Errand<'_> {
+        let (reader, environment) = (&self.engine.code, &self.host.environment);
+        Errand {
+            reader,
+            environment,
+            cancelled,
+            deadline: Instant::now() + FIRST_READING_LIMIT,
+            limit: LOOK_UP_LIMIT,
+        }
     }
 
     async fn wait_for_writers(&self, setup: &Setup, deadline: &Deadline, on_wait: &(dyn Fn(String) + Sync)) {

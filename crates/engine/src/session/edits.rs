@@ -2,40 +2,39 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use syntax::Language;
 use tokio::time::{Instant, timeout_at};
 
 use super::state::Session;
+use crate::code::Errand;
 use crate::error::Result;
 use crate::features::edit_notes::{self, Edit};
 use crate::files;
 use crate::projects::Project;
 
-/// What the two steps together may add to an edit.
-const LIMIT: Duration = Duration::from_millis(200);
+/// A note that is late is better than a silence that reads as "nothing broke".
+const LIMIT: Duration = Duration::from_secs(2);
+const LIMIT_BEFORE: Duration = Duration::from_secs(1);
 /// The other edits of a message run at the same time, and may mend what this one breaks.
 const WAIT_FOR_OTHER_EDITS: Duration = Duration::from_millis(60);
 /// The search stops this much earlier, so that what it has found can still be said.
-const TIME_TO_FINISH: Duration = Duration::from_millis(25);
+const TIME_TO_FINISH: Duration = Duration::from_millis(250);
 const REMEMBERED_FILES: usize = 200;
 
 impl Session {
     pub fn before_edit(self: &Arc<Self>, path: String) -> impl Future<Output = Result<()>> + use<> {
         self.writers.announce_edit();
         let session = self.clone();
-        let began = Instant::now();
-        let read = self.within(LIMIT / 2, async move {
+        let read = self.within(LIMIT_BEFORE, async move {
             let file = session.file_for_notes(&path)?;
             let text = files::read_text(file.parent()?, file.file_name()?.to_str()?);
             session.ledger.before_edit(&file, text.unwrap_or_default().into());
             Some(())
         });
-        let session = self.clone();
         async move {
             read.await;
-            *session.spent_before_edit.lock() = began.elapsed().min(LIMIT / 2);
             Ok(())
         }
     }
@@ -48,8 +47,9 @@ impl Session {
         self.writers.land_edit();
         self.remember_edited(&path);
         let session = self.clone();
-        let limit = LIMIT - *self.spent_before_edit.lock();
-        let note = self.within(limit, async move {
+        let has_begun = Arc::new(AtomicBool::new(false));
+        let begins = has_begun.clone();
+        let note = self.within(LIMIT, async move {
             let file = session.file_for_notes(&path)?;
             let project = session.project_of(&file)?;
             session.writers.wait_for_edits(began + WAIT_FOR_OTHER_EDITS).await;
@@ -57,12 +57,19 @@ impl Session {
                 path: &files::relative(&project.index.root, &file)?,
                 ledger: &session.ledger,
                 session_folder: &session.setup().scope.folder,
-                environment: &session.host.environment,
-                deadline: (began + limit - TIME_TO_FINISH).into(),
             };
-            edit_notes::write(&project, &edit)
+            let errand = Errand {
+                deadline: (began + LIMIT - TIME_TO_FINISH).into(),
+                ..session.errand(session.closed.clone())
+            };
+            begins.store(true, Ordering::Relaxed);
+            Some(edit_notes::write(&project, &edit, &errand))
         });
-        async { Ok(note.await) }
+        async move {
+            Ok(note
+                .await
+                .unwrap_or_else(|| has_begun.load(Ordering::Relaxed).then(|| edit_notes::UNFINISHED.into())))
+        }
     }
 
     fn remember_edited(&self, path: &str) {
@@ -86,7 +93,8 @@ impl Session {
     /// The file's real place, if it is one that gets notes. It need not exist yet.
     fn file_for_notes(&self, typed: &str) -> Option<PathBuf> {
         let setup = self.setup();
-        Language::of(typed).filter(|_| setup.settings.edit_notes && !setup.scope.usable().is_empty())?;
+        let is_code = analysis::is_parsed(typed) || analysis::is_source(typed);
+        (is_code && setup.settings.edit_notes && !setup.scope.usable().is_empty()).then_some(())?;
         let environment = &self.host.environment;
         setup.scope.resolve(typed, environment).or_else(|| {
             let file = self.file_named(typed);

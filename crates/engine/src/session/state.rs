@@ -45,7 +45,6 @@ pub struct Session {
     /// What the model has edited in this session, the latest first.
     pub(crate) edited: Mutex<Vec<String>>,
     pub surroundings: Mutex<Surroundings>,
-    pub(super) spent_before_edit: Mutex<Duration>,
     /// Held while the cache behind the leads is used.
     pub(super) leads_turn: tokio::sync::Mutex<()>,
     characters_saved: AtomicUsize,
@@ -66,7 +65,6 @@ impl Session {
             ledger: Ledger::default(),
             edited: Mutex::default(),
             surroundings: Mutex::default(),
-            spent_before_edit: Mutex::default(),
             leads_turn: tokio::sync::Mutex::default(),
             characters_saved: AtomicUsize::new(0),
         })

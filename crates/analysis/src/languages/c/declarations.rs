@@ -143,10 +143,10 @@ impl<'a> Reader<'a> {
                     function.flag_if(declared.function.child("virtual_specifier").exists(), Flags::OVERRIDE);
                     self.function(function, declared.function, node, stated);
                 } else {
-                    let stated = match declared.is_function {
-                        // `Lock lock(mutex);` looks like a function's declaration.
-                        true => self.type_of(node.field("type")),
-                        false => self.pointed_function(&declared, node, stated),
+                    let stated = if declared.is_function {
+                        self.type_of(node.field("type"))
+                    } else {
+                        self.pointed_function(&declared, node, stated)
                     };
                     let initial =
                         declarator.field("value").or(node.field("default_value")).or(node.field("value"));
@@ -155,13 +155,12 @@ impl<'a> Reader<'a> {
                         "argument_list" => b.construct(declarator, stated, self.all(initial)),
                         _ => self.expression(initial),
                     };
-                    match is_member || !b.is_in_function() || has_storage(node, "extern") {
-                        true => {
-                            _ = define(if is_member || owner.exists() { Kind::Field } else { Kind::Variable })
-                                .declared(stated)
-                                .value(value)
-                        }
-                        false => self.local(name, stated, value, node),
+                    if is_member || !b.is_in_function() || has_storage(node, "extern") {
+                        _ = define(if is_member || owner.exists() { Kind::Field } else { Kind::Variable })
+                            .declared(stated)
+                            .value(value)
+                    } else {
+                        self.local(name, stated, value, node)
                     }
                     self.statement(node.field("body"));
                 }
@@ -190,16 +189,16 @@ impl<'a> Reader<'a> {
     }
 
     fn pointed_function(&self, declared: &Declared, node: Node, stated: Expr) -> Expr {
-        match declared.function.exists() {
-            true => self
-                .function(
-                    self.b.anonymous(Kind::Function, declared.function),
-                    declared.function,
-                    node,
-                    stated,
-                )
-                .expr(),
-            false => stated,
+        if declared.function.exists() {
+            self.function(
+                self.b.anonymous(Kind::Function, declared.function),
+                declared.function,
+                node,
+                stated,
+            )
+            .expr()
+        } else {
+            stated
         }
     }
 

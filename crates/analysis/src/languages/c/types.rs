@@ -67,9 +67,12 @@ impl<'a> Reader<'a> {
             .find(|it| it.role() == "name")
             .unwrap_or(name);
         let whole = if node.parent().is("template_declaration") { node.parent() } else { node };
-        let define = |kind, name, whole: Node| match self.is_cpp || b.is_in_function() {
-            true => b.define(kind, name, whole),
-            false => b.in_scope(ScopeId::FILE, || b.define(kind, name, whole)),
+        let define = |kind, name, whole: Node| {
+            if self.is_cpp || b.is_in_function() {
+                b.define(kind, name, whole)
+            } else {
+                b.in_scope(ScopeId::FILE, || b.define(kind, name, whole))
+            }
         };
         let class = define(Kind::Class, name, whole).reach(body.span());
         if node.is("enum_specifier") {

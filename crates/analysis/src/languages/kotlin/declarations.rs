@@ -53,11 +53,11 @@ impl<'a> Reader<'a> {
                 let path = node.child("identifier");
                 let value =
                     path.children().fold(b.module(""), |owner, name| b.member(owner, name, Space::Any));
-                match node.has("wildcard_import") {
-                    true => b.import_all(value, node),
-                    false => b
-                        .define(Kind::Alias, node.child("import_alias").first().or(path.last()), node)
-                        .value(b.place(value, Place::Imported)),
+                if node.has("wildcard_import") {
+                    b.import_all(value, node)
+                } else {
+                    b.define(Kind::Alias, node.child("import_alias").first().or(path.last()), node)
+                        .value(b.place(value, Place::Imported))
                 };
             }
             "class_declaration" => {

@@ -25,7 +25,9 @@ impl<'a> Reader<'a> {
     /// `whole` has the decorators.
     pub fn definition(&self, node: Node, whole: Node) {
         let decorators = whole.all("decorator");
-        decorators.clone().for_each(|decorator| _ = self.expression(decorator.first()));
+        for decorator in decorators.clone() {
+            self.b.call(decorator, self.expression(decorator.first()), [Expr::UNKNOWN]);
+        }
         let flags = decorators.map(flags_of).fold(Flags::empty(), Flags::union);
         match node.kind() {
             "class_definition" => self.class(node, whole, flags),

@@ -129,13 +129,12 @@ impl Reader<'_> {
         if let ([draft], false) = (&drafts[..], is_alias) {
             let arguments = right.field("arguments");
             let is_described = matches!(last_name(right), "field" | "Field") && right.is("call");
-            let has_default = match is_described {
-                true => {
-                    arguments.text().contains("default")
-                        || arguments.text().contains("init=")
-                        || !matches!(arguments.first().kind(), "keyword_argument" | "ellipsis" | "")
-                }
-                false => right.exists(),
+            let has_default = if is_described {
+                arguments.text().contains("default")
+                    || arguments.text().contains("init=")
+                    || !matches!(arguments.first().kind(), "keyword_argument" | "ellipsis" | "")
+            } else {
+                right.exists()
             };
             let is_shared = !declared.exists() || last_name(node.field("type")) == "ClassVar";
             draft

@@ -72,6 +72,7 @@ impl Reader<'_> {
             }),
             "match_expression" => {
                 let subject = field("value");
+                self.exhaustion(node);
                 b.either(node.field("body").children().map(|arm| self.arm(arm, subject))).or(Expr::UNKNOWN)
             }
             "closure_expression" => self.function(b.anonymous(Kind::Function, node), node).get().literal,

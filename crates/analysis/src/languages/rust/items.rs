@@ -86,12 +86,12 @@ impl<'a> Reader<'a> {
                 self.fields(class.inside(|| self.type_parameters(node)), body);
             }
             "enum_item" => {
-                let class = self.define(Kind::Class, node);
+                let class = self.define(Kind::Class, node).flag(Flags::RECORD);
                 self.attributes.take();
                 class.inside(|| {
                     self.type_parameters(node);
                     for variant in body.all("enum_variant") {
-                        let draft = self.define(Kind::Variant, variant);
+                        let draft = self.define(Kind::Variant, variant).flag(Flags::ABSTRACT);
                         self.expression(variant.field("value"));
                         if variant.field("body").exists() {
                             self.fields(draft.bases([class.expr()]), variant.field("body"));

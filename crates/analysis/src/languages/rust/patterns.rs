@@ -3,6 +3,34 @@ use crate::outline::{Expr, Form, Kind, Place, Space};
 use crate::tree::Node;
 
 impl Reader<'_> {
+    /// A match with no arm for the rest must name every variant, as a literal must every field.
+    pub fn exhaustion(&self, node: Node) {
+        fn heads<'t>(pattern: Node<'t>, found: &mut Vec<Node<'t>>) {
+            match pattern.kind() {
+                "or_pattern" | "reference_pattern" => pattern.children().for_each(|it| heads(it, found)),
+                "captured_pattern" => heads(pattern.last(), found),
+                _ => found.push(pattern.field("type").or(pattern)),
+            }
+        }
+        let mut paths = Vec::new();
+        for pattern in node
+            .field("body")
+            .children()
+            .map(|arm| arm.field("pattern"))
+            .filter(|it| !it.field("condition").exists())
+        {
+            heads(pattern.first(), &mut paths);
+        }
+        let name = |path: &Node| path.field("name").or(*path).span();
+        let is_variant = |path: &Node| {
+            path.kind().ends_with("identifier") && name(path).of(self.b.text).starts_with(char::is_uppercase)
+        };
+        if let Some(&first) = paths.first().filter(|_| paths.iter().all(is_variant)) {
+            let keys = paths.iter().map(|path| self.b.add(Form::Unknown, name(path)));
+            self.b.record(node, self.b.instance(self.path(first, Expr::NONE, Space::Value)), keys);
+        }
+    }
+
     /// Its variables exist from the offset on.
     pub fn bind(&self, pattern: Node, value: Expr, from: u32) {
         let b = self.b;

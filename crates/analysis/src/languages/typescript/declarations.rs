@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
                     .value(self.expression(value));
             }
             "call_signature" | "construct_signature" => {
-                _ = self.method(b.define(Kind::Function, b.implied("()"), node), node)
+                _ = self.method(b.define(Kind::Function, b.implied("()"), node).flag(Flags::ABSTRACT), node)
             }
             "index_signature" => {
                 let mapped = node.child("mapped_type_clause");

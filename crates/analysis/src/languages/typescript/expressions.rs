@@ -22,6 +22,13 @@ impl Reader<'_> {
             "member_expression" if node.field("property").text() == "prototype" => {
                 b.instance(field("object"))
             }
+            // The grammar ends the type of `x as a.b.C` after `b`.
+            "member_expression"
+                if matches!(node.field("object").kind(), "as_expression" | "satisfies_expression") =>
+            {
+                let (cast, stated) = (node.field("object"), self.type_of(node.field("object").last()));
+                b.cast(self.expression(cast.first()), b.member(stated, node.field("property"), Space::Type))
+            }
             "member_expression" | "nested_identifier" => {
                 b.member(field("object"), node.field("property"), Space::Any)
             }

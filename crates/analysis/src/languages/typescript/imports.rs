@@ -68,6 +68,8 @@ enum Entry {
     Folder,
     /// Settings that a `tsconfig.json` extends, of a package that is not the project's.
     Unseen,
+    /// A `tsconfig.json` that stands for the `jsconfig.json` beside it.
+    ForScripts,
 }
 
 impl Project {
@@ -92,6 +94,11 @@ impl Project {
         }
         if listing.find(&path).is_some() {
             return Ok(Entry::File(path));
+        }
+        if file_name(&path) == "tsconfig.json"
+            && listing.find(&join(folder(&path), "jsconfig.json")).is_some()
+        {
+            return Ok(Entry::ForScripts);
         }
         if path.is_empty() || listing.is_folder(&path) || is_among(BUILT_FOLDERS, file_name(&path)) {
             return Ok(Entry::Folder);
@@ -140,6 +147,9 @@ impl FileSystem for Project {
         let text = match (self.entry(path)?, &self.0) {
             (Entry::File(path), Some((listing, _))) => listing.read(&path),
             (Entry::Unseen, _) => Some("{}".into()),
+            (Entry::ForScripts, _) => {
+                Some(r#"{ "extends": "./jsconfig.json", "compilerOptions": { "allowJs": true } }"#.into())
+            }
             _ => None,
         };
         text.ok_or_else(|| io::ErrorKind::NotFound.into())
@@ -205,7 +215,9 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
     let resolved = if is_relative {
         without_settings()
     } else {
-        imports.resolver.resolve_file(&from, name).or_else(|_| without_settings())
+        // Settings list the files that they govern by extension, and seldom those of scripts or components.
+        let as_typed = || imports.resolver.resolve_file(from.with_extension("ts"), name);
+        imports.resolver.resolve_file(&from, name).or_else(|_| as_typed()).or_else(|_| without_settings())
     };
     let package = split_package(name).0;
     match resolved.map(|it| imports.project.entry(it.path())) {

@@ -67,9 +67,10 @@ impl<'a> Reader<'a> {
                 .into_iter()
                 .filter(|it| !it.get().name.is_empty())
             {
-                match default.exists() {
-                    true => b.define(Kind::Alias, default, node).flag(EXPORT).value(made.expr()),
-                    false => made.flag(Flags::EXPORTED),
+                if default.exists() {
+                    b.define(Kind::Alias, default, node).flag(EXPORT).value(made.expr())
+                } else {
+                    made.flag(Flags::EXPORTED)
                 };
             }
             return;

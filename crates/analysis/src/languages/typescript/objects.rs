@@ -76,7 +76,7 @@ impl Reader<'_> {
             }
         }
         let content = node.children().filter(|it| node.is("jsx_element") && it.role().is_empty());
-        if content.map(|it| self.expression(it)).count() > 0 {
+        if !content.map(|it| self.expression(it)).collect::<Vec<_>>().is_empty() {
             keys.push(b.key(shape, b.implied("children"), Space::Any, Expr::NONE));
         }
         let closing = node.field("close_tag").field("name");

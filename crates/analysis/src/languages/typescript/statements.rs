@@ -19,9 +19,10 @@ impl Reader<'_> {
             "for_in_statement" => b.block(|| {
                 let source = self.expression(node.field("right"));
                 let item = if node.has("of") { b.derive(Form::Element(source)) } else { Expr::PLAIN };
-                match node.field("kind").exists() {
-                    true => self.bind(node.field("left"), item, Kind::Variable, node.field("left")),
-                    false => self.assign(node.field("left"), item),
+                if node.field("kind").exists() {
+                    self.bind(node.field("left"), item, Kind::Variable, node.field("left"))
+                } else {
+                    self.assign(node.field("left"), item)
                 }
                 self.statement(node.field("body"));
             }),
@@ -59,9 +60,12 @@ impl Reader<'_> {
                 );
                 continue;
             }
-            let define = |kind| match node.is("variable_declaration") {
-                true => b.in_scope(self.function_scope.get(), || b.define(kind, name, whole)),
-                false => b.define(kind, name, whole),
+            let define = |kind| {
+                if node.is("variable_declaration") {
+                    b.in_scope(self.function_scope.get(), || b.define(kind, name, whole))
+                } else {
+                    b.define(kind, name, whole)
+                }
             };
             let is_fixed = !stated.exists() && !node.has("let");
             if is_fixed && is_function(value) {

@@ -1,10 +1,12 @@
 //! What the model has edited since the last prompt.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
 
 /// Past this, what is known of earlier edits is dropped.
 const MAX_BYTES: usize = 8 << 20;
@@ -15,8 +17,8 @@ pub struct Ledger(Mutex<Entries>);
 #[derive(Default)]
 struct Entries {
     files: HashMap<PathBuf, Versions>,
-    /// Symbols whose tests have been named.
-    tested: HashSet<(PathBuf, String)>,
+    /// Hashes of what is said only once in a prompt.
+    said: HashSet<u64>,
 }
 
 #[derive(Clone)]
@@ -25,7 +27,7 @@ pub struct Versions {
     pub original: Arc<str>,
     /// Before those edits that no note has looked at yet.
     pub unnoted: Arc<str>,
-    /// An edit has left a bracket open, and the next one may finish its work.
+    /// An edit has left a syntax error, and the next one may finish its work.
     is_held: bool,
 }
 
@@ -60,13 +62,13 @@ impl Ledger {
         Some(std::mem::replace(known, now)).filter(|before| *before.unnoted != *text)
     }
 
-    pub fn original(&self, file: &Path) -> Option<Arc<str>> {
-        self.0.lock().files.get(file).map(|known| known.original.clone())
+    pub fn has(&self, file: &Path) -> bool {
+        self.0.lock().files.contains_key(file)
     }
 
     /// True only the first time.
-    pub fn needs_tests(&self, file: &Path, symbol: String) -> bool {
-        self.0.lock().tested.insert((file.into(), symbol))
+    pub fn is_news(&self, file: &Path, subject: impl Hash) -> bool {
+        self.0.lock().said.insert(FxBuildHasher.hash_one((file, subject)))
     }
 }
 

@@ -95,7 +95,7 @@ fn likeliest_holders(
     holders.sort_by(|a, b| weights[*b].total_cmp(&weights[*a]));
     holders.truncate(MOST_READ);
     // A test may quote the message, but does not raise it.
-    holders.sort_by_key(|file| syntax::is_test(files[*file].path));
+    holders.sort_by_key(|file| analysis::is_among_tests(files[*file].path));
     holders
 }
 

@@ -66,7 +66,7 @@ pub fn scores(prompt: &Prompt, files: &[Listed], matches: &Matches, history: &[C
     for (total, file) in total.iter_mut().zip(files) {
         let penalty = match file.path.rsplit_once('.') {
             Some((_, "yml" | "yaml")) => CONFIGURATION_PENALTY,
-            _ if !is_about_tests && syntax::is_test(file.path) => TEST_PENALTY,
+            _ if !is_about_tests && analysis::is_among_tests(file.path) => TEST_PENALTY,
             _ => 0.0,
         };
         *total = (*total - penalty).max(*total / 2.0);

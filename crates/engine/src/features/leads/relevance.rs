@@ -35,7 +35,7 @@ pub fn is_about_the_code(prompt: &Prompt, files: &[Listed], matches: &Matches) -
         let presence = &mut presences[word];
         presence.is_in_text = true;
         // Tests are named in whole sentences.
-        if (hit.counts.path > 0 || hit.counts.names > 0) && !syntax::is_test(files[file].path) {
+        if (hit.counts.path > 0 || hit.counts.names > 0) && !analysis::is_among_tests(files[file].path) {
             presence.is_in_path |= hit.counts.path > 0;
             presence.files_naming += usize::from(hit.counts.names > 0);
             topics_named[file] += usize::from(prompt.words[word].kind == Kind::Other);

@@ -1,7 +1,5 @@
 //! The symbols of a lead that best match the prompt, with the lines that they have on disk.
 
-use syntax::{Language, Source};
-
 use super::prompt::Prompt;
 use super::terms::{self, term};
 use crate::files;
@@ -75,12 +73,6 @@ fn symbols_in(project: &Project, path: &str, text: String) -> Vec<Symbol> {
             .map(|node| Symbol { name: node.name, first: node.line, last: node.last_line })
             .collect();
     }
-    let Some(source) = Language::of(path).map(|language| Source::new(language, text)) else {
-        return Vec::new();
-    };
-    let line = |token| source.tokens.line(token);
-    let definitions = source.definitions.iter().filter(|it| !it.is_local);
-    definitions
-        .map(|it| Symbol { name: it.name.clone(), first: line(it.at), last: line(it.extent.end - 1) })
-        .collect()
+    let definitions = analysis::definitions(path, &text).into_iter();
+    definitions.map(|it| Symbol { name: it.name, first: it.line, last: it.last_line }).collect()
 }

@@ -4,15 +4,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use analysis::{Defined, has_word};
 use codegraph::database::Node;
-use syntax::{Definition, Language, Source};
 use text::{display_path, list_at_most, one_line};
 
 use super::parse::{Mention, mentions};
 use crate::answer::{Answer, Details};
 use crate::files;
 use crate::projects::Project;
-use crate::usage::has_word;
 
 const MAX_CHARACTERS: usize = 8000;
 /// So that each has room for a heading and a few lines.
@@ -80,29 +79,28 @@ pub fn expand(
 }
 
 fn find<'a>(project: &Project, path: &str, text: &str, mention: Mention<'a>) -> Option<(&'a str, Extent)> {
-    let source = Language::of(path).map(|language| Source::new(language, text.into()));
+    let definitions = analysis::definitions(path, text);
     // Chinese prose may follow a name with no space.
     let ascii = mention.name.split(|character: char| !character.is_ascii()).next().unwrap_or_default();
     [mention.name, ascii].into_iter().find_map(|written| {
         let (owner, name) =
             written.rsplit_once('.').map_or((None, written), |(owner, name)| (Some(owner), name));
-        let extent = source.as_ref().and_then(|source| by_syntax(source, owner, name));
+        let extent = by_syntax(&definitions, owner, name);
         Some((written, extent.or_else(|| by_index(project, path, text, owner, name))?))
     })
 }
 
-fn by_syntax(source: &Source, owner: Option<&str>, name: &str) -> Option<Extent> {
-    let tokens = &source.tokens;
-    let is_meant = |it: &&Definition| it.name == name && (owner.is_none() || it.owner.as_deref() == owner);
-    let first =
-        source.definitions.iter().filter(is_meant).min_by_key(|it| (it.owner.is_some(), it.is_local))?;
+fn by_syntax(definitions: &[Defined], owner: Option<&str>, name: &str) -> Option<Extent> {
+    let is_meant = |it: &&Defined| it.name == name && (owner.is_none() || it.owner.as_deref() == owner);
+    let first = definitions.iter().filter(is_meant).min_by_key(|it| it.owner.is_some())?;
     // Overloads, or a getter and its setter.
-    let is_twin =
-        |it: &&Definition| it.name == name && it.owner == first.owner && (it.at == first.at || !it.is_local);
-    let end = source.definitions.iter().filter(is_twin).map(|it| it.extent.end).max()?;
-    let inner = source.definitions.iter().filter(|it| (first.at + 1..end).contains(&it.at));
-    let last_line = tokens.line(end - 1) + tokens.at(end - 1).matches('\n').count() as u32;
-    Some((tokens.line(first.at), last_line, inner.map(|it| tokens.line(it.at)).collect()))
+    let is_twin = |it: &&Defined| {
+        it.name == name && it.owner == first.owner && it.kind == first.kind && it.kind.is_callable()
+    };
+    let last_line = definitions.iter().filter(is_twin).map(|it| it.last_line).fold(first.last_line, u32::max);
+    let inner =
+        definitions.iter().map(|it| it.line).filter(|line| (first.line + 1..=last_line).contains(line));
+    Some((first.first_line, last_line, inner.chain([first.line]).collect()))
 }
 
 /// The index's line numbers hold only if the file is the one that it has read.
@@ -115,10 +113,7 @@ fn by_index(project: &Project, path: &str, text: &str, owner: Option<&str>, name
         .iter()
         .map(|other| other.line)
         .filter(|line| (node.line.saturating_add(1)..=node.last_line).contains(line));
-    let is_as_indexed = [text.into(), format!("\u{feff}{text}")]
-        .iter()
-        .any(|text: &String| Some(codegraph::content_hash(text.as_bytes())) == hash);
-    is_as_indexed.then(|| (node.line, node.last_line, inner.collect()))
+    files::has_hash(text, hash).then(|| (node.line, node.last_line, inner.collect()))
 }
 
 impl Excerpt {

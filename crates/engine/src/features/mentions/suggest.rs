@@ -45,7 +45,7 @@ pub fn suggest(projects: &[&Project], folder: &Path, typed: &str) -> Vec<Suggest
         });
         found.extend(ranked.unwrap_or_default().into_iter().map(|(score, node)| (score, root, node)));
     }
-    found.sort_by_key(|(score, _, node)| (Reverse(*score), syntax::is_test(&node.file)));
+    found.sort_by_key(|(score, _, node)| (Reverse(*score), analysis::is_among_tests(&node.file)));
     let offer = |(_, root, node): (i32, &std::path::PathBuf, Node)| {
         let name = full_name(&node);
         // What goes into the editor must be the real text, so one with a control character is left out.
@@ -99,7 +99,7 @@ fn anywhere(database: &Database, typed: &str) -> ReadResult<Vec<(i32, Node)>> {
     let mut found = Vec::new();
     for (score, name) in best {
         let mut nodes = database.nodes_named(&name)?;
-        nodes.sort_by_key(|node| syntax::is_test(&node.file));
+        nodes.sort_by_key(|node| analysis::is_among_tests(&node.file));
         found.extend(nodes.into_iter().filter(is_owned).take(MOST_PER_NAME).map(|node| (score, node)));
         if found.len() >= 2 * MOST {
             break;

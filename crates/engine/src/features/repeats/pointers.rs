@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use analysis::{Glimpse, has_word};
 use codegraph::prose::source::Line;
-use syntax::Glimpse;
 use text::list_at_most;
 
 use super::shown::MIN_RUN_LINES;
-use crate::usage::has_word;
 
 const MOST_NAMES: usize = 6;
 
@@ -23,7 +22,7 @@ pub fn push_block(
         return out.extend(block.iter().map(|line| line.raw));
     }
     let follows = |above: &Option<u32>, below: &Option<u32>| above.map(|it| it.wrapping_add(1)) == *below;
-    let definitions = syntax::glance(code);
+    let definitions = analysis::glance(code);
     // What was asked for is never in pieces: it is all behind one pointer, or all here.
     for asked in definitions.iter().filter(|it| it.is_function && has_word(title, it.name)) {
         if origins[asked.lines.clone()].chunk_by(follows).count() > 1 {

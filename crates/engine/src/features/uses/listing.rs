@@ -1,125 +1,237 @@
-//! The answer's text. Where all does not fit, each file gives up lines before any file goes unnamed.
+//! The answer's text. Where all does not fit, the lines' texts go first, then their numbers, and the files' names
+//! last. Every place stays counted.
 
-use text::{count, one_line};
+use std::collections::BTreeMap;
 
-use crate::usage::{Certainty, Findings, Role, Site};
+use analysis::{Role, Site, Uses, Verdict, is_among_tests};
+use text::{count, list_at_most, one_line};
 
 pub const MAX_CHARACTERS: usize = 4000;
-
-pub struct Defined {
-    pub name: String,
-    pub path: String,
-    pub line: u32,
-    pub text: String,
-}
+/// Rarer objects go together.
+const MAX_GROUPS: usize = 6;
 
 pub struct Listing<'a> {
     pub name: &'a str,
-    pub defined: &'a [Defined],
-    pub unlisted_namesakes: usize,
-    pub findings: &'a Findings,
+    pub uses: &'a Uses,
     pub tests: &'a [String],
     pub nearest: &'a [String],
 }
 
-/// How much of one group of uses is shown.
-#[derive(Clone, Copy)]
-struct Room {
-    lines_per_file: usize,
-    files: usize,
+/// How much of a group of places is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Room {
+    /// For so many lines of each file. Its other lines have their numbers.
+    Texts(usize),
+    Numbers,
+    /// So many files, each with its count.
+    Files(usize),
 }
-
-const ALL: usize = MAX_CHARACTERS / 10;
 
 impl Listing<'_> {
     pub fn within(&self, most: usize) -> String {
-        let lines = [ALL, 12, 8, 5, 3, 2, 1, 0].map(|lines_per_file| Room { lines_per_file, files: ALL });
-        let files = [60, 40, 30, 20, 12, 8, 4, 2, 1, 0].map(|files| Room { lines_per_file: 0, files });
-        let rooms = || lines.iter().chain(&files).copied();
-        // Matches by name alone give way first, down to a few files' names.
-        let few = Room { lines_per_file: 0, files: 8 };
-        let unsure_giving_way =
-            rooms().take_while(|room| room.files >= few.files).map(|unsure| (lines[0], unsure));
-        let sure_giving_way = rooms().map(|sure| (sure, Room { files: sure.files.min(few.files), ..few }));
-        let mut texts =
-            unsure_giving_way.chain(sure_giving_way).map(|(sure, unsure)| self.text(sure, unsure));
+        use Room::{Files, Numbers, Texts};
+        const ALL: usize = usize::MAX;
+        // What is sure, then what is possible.
+        let rooms = [
+            (Texts(ALL), Texts(ALL)),
+            (Texts(ALL), Texts(2)),
+            (Texts(ALL), Numbers),
+            (Texts(6), Numbers),
+            (Texts(3), Numbers),
+            (Texts(1), Numbers),
+            (Numbers, Numbers),
+            (Numbers, Files(ALL)),
+        ];
+        let fewer_possible = [16, 8, 4, 2, 1].map(|files| (Numbers, Files(files)));
+        let fewer_sure = [ALL, 120, 90, 70, 55, 40, 30, 20, 12, 8, 4, 2, 1, 0]
+            .map(|files| (Files(files), Files(files.min(1))));
+        // No room with a line for each place is worth building if the places alone are too many.
+        let may_fit = |(sure, _): &(Room, Room)| {
+            matches!(sure, Files(_))
+                || self.uses.sites.iter().filter(|it| it.verdict == Verdict::Sure).count() < most
+        };
+        let mut texts = rooms
+            .into_iter()
+            .chain(fewer_possible)
+            .chain(fewer_sure)
+            .filter(may_fit)
+            .map(|(sure, possible)| self.text(sure, possible));
         texts.find(|text| text.chars().count() <= most).unwrap_or_else(|| {
-            let none = Room { lines_per_file: 0, files: 0 };
-            self.text(none, none).chars().take(most.saturating_sub(1)).chain(['…']).collect()
+            self.text(Files(0), Files(0)).chars().take(most.saturating_sub(1)).chain(['…']).collect()
         })
     }
 
-    fn text(&self, sure: Room, unsure: Room) -> String {
-        let Findings { sites, has_read_every_file, is_complete } = self.findings;
-        let is_sure = |site: &&Site| site.certainty == Certainty::Sure;
+    fn text(&self, sure: Room, possible: Room) -> String {
+        let Uses { defined, more_definitions, sites, coverage, .. } = self.uses;
         let mut parts = Vec::new();
-        for (number, Defined { name, path, line, text }) in self.defined.iter().enumerate() {
+        for (number, definition) in defined.iter().enumerate() {
             let own: Vec<_> =
-                sites.iter().filter(is_sure).filter(|site| site.target == Some(number)).collect();
-            let heading =
-                if own.is_empty() { "No sure use.".into() } else { format!("{}:", count(own.len(), "use")) };
-            parts.push(format!(
-                "{}: {text}\n{heading}{}",
-                one_line(&format!("{name} is defined at {path}:{line}")),
-                group(&own, sure)
-            ));
+                sites.iter().filter(|site| site.verdict == Verdict::Sure && site.target == number).collect();
+            let heading = match (own.len(), own.iter().filter(|site| site.role == Role::Write).count()) {
+                (0, _) => "No sure use.".into(),
+                (all, 0) => format!("{}:", count(all, "use")),
+                (all, writes) => format!("{}, with {}:", count(all, "use"), count(writes, "write")),
+            };
+            let text = if matches!(sure, Room::Files(..=8)) {
+                String::new()
+            } else {
+                format!(": {}", definition.text)
+            };
+            let place = format!(
+                "{} is defined at {}:{}{text}",
+                definition.full_name(),
+                definition.path,
+                definition.line
+            );
+            parts.push(format!("{}\n{heading}{}", one_line(&place), group(&own, sure)));
         }
-        if self.defined.is_empty() {
+        if defined.is_empty() {
             let nearest = if self.nearest.is_empty() {
                 String::new()
             } else {
                 format!(" Nearest names: {}.", self.nearest.join(", "))
             };
             let verb = if sites.is_empty() { "defines or uses" } else { "defines" };
-            parts.push(one_line(&format!("No file that was read {verb} {}.{nearest}", self.name)));
+            let files = if coverage.is_whole() { "file" } else { "file that was checked" };
+            parts.push(one_line(&format!("No {files} {verb} {}.{nearest}", self.name)));
         }
-        if self.unlisted_namesakes > 0 {
+        if *more_definitions > 0 {
             parts.push(format!(
-                "Left out: {}. Set path to choose one.",
-                count(self.unlisted_namesakes, "more definition")
+                "Left out: {}. Give an owner or a path to choose one.",
+                count(*more_definitions, "more definition")
             ));
         }
-        let by_name: Vec<_> = sites.iter().filter(|site| !is_sure(site)).collect();
-        if !by_name.is_empty() {
-            let room = if self.defined.is_empty() { sure } else { unsure };
-            parts.push(format!("By name alone, {}:{}", count(by_name.len(), "use"), group(&by_name, room)));
+        let unsure: Vec<_> = sites.iter().filter(|site| site.verdict == Verdict::Possible).collect();
+        let room = if defined.is_empty() { sure } else { possible };
+        for (reason, sites) in by_reason(&unsure) {
+            parts.push(format!(
+                "Possible, {} {}:{}",
+                count(sites.len(), "use"),
+                one_line(&reason),
+                group(&sites, room)
+            ));
         }
-        if !has_read_every_file && *is_complete {
-            parts.push("Only changed files and those that the index points to were read, so a rare use may be missing.".into());
+        let mut ending = Vec::new();
+        if coverage.is_whole() && !defined.is_empty() {
+            ending.push("Every file was searched.".into());
         }
         if !self.tests.is_empty() {
-            parts.push(one_line(&format!("Likely tests: {}", self.tests.join(", "))));
+            ending.push(one_line(&format!("Likely tests: {}", self.tests.join(", "))));
         }
+        parts.extend(Some(ending.join("\n")).filter(|it| !it.is_empty()));
         parts.join("\n\n")
     }
 }
 
+/// Those on an object of unknown type go by that object's name, the commonest first.
+fn by_reason<'a>(sites: &[&'a Site]) -> Vec<(String, Vec<&'a Site>)> {
+    let is_code = |site: &Site| !matches!(site.role, Role::InString | Role::Text);
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for receiver in sites.iter().filter(|site| is_code(site)).filter_map(|site| site.receiver.as_deref()) {
+        *counts.entry(receiver).or_default() += 1;
+    }
+    let mut receivers: Vec<_> = counts.iter().map(|(&name, _)| name).collect();
+    receivers.sort_by_key(|name| std::cmp::Reverse(counts[name]));
+    let (common, rare) =
+        receivers.split_at(if receivers.len() > MAX_GROUPS { MAX_GROUPS - 1 } else { receivers.len() });
+    let rare: Vec<_> = rare.iter().map(|name| format!("{name:.40}")).collect();
+    let others = format!("on {}", list_at_most(&rare, 4));
+    let mut groups: BTreeMap<(usize, String), Vec<&Site>> = BTreeMap::new();
+    for &site in sites {
+        let key = match (site.role, site.receiver.as_deref()) {
+            (Role::InString, _) => (MAX_GROUPS + 3, "in strings".into()),
+            (Role::Text, _) => (MAX_GROUPS + 2, "in text that is not parsed".into()),
+            (_, None) => (MAX_GROUPS + 1, "by name alone".into()),
+            (_, Some(name)) => common
+                .iter()
+                .position(|it| *it == name)
+                .map_or((MAX_GROUPS, others.clone()), |rank| (rank, format!("on {name:.40}"))),
+        };
+        groups.entry(key).or_default().push(site);
+    }
+    groups.into_iter().map(|((_, reason), sites)| (reason, sites)).collect()
+}
+
 fn group(sites: &[&Site], room: Room) -> String {
     let mut files: Vec<_> = sites.chunk_by(|a, b| a.path == b.path).collect();
-    files.sort_by_key(|file| file[0].is_in_test);
-    let mut text = String::new();
-    for file in files.iter().take(room.files) {
-        text += &format!("\n{}", one_line(&file[0].path));
-        let mut shown = file.to_vec();
-        // An import says the least.
-        shown.sort_by_key(|site| site.role == Role::Import);
-        shown.truncate(room.lines_per_file);
-        shown.sort_by_key(|site| site.line);
-        if shown.len() < file.len() {
-            text += &format!(" ({} left out)", count(file.len() - shown.len(), "line"));
-        }
-        for site in shown {
-            let place = match (&site.role, &site.within) {
-                (Role::Override(_), Some(class)) => format!(" overrides it in {class}"),
-                (Role::Override(_), None) => " implements it".into(),
-                (_, Some(function)) => format!(" in {function}"),
-                (_, None) => String::new(),
-            };
-            text += &format!("\n  {}", one_line(&format!("{}{place}: {}", site.line, site.text)));
-        }
-    }
-    if files.len() > room.files {
-        text += &format!("\n({} left out)", count(files.len() - room.files, "file"));
+    files.sort_by_cached_key(|file| is_among_tests(&file[0].path));
+    let (shown, left_out) =
+        files.split_at(if let Room::Files(most) = room { most.min(files.len()) } else { files.len() });
+    let mut text: String =
+        shown.iter().map(|file| format!("\n{}{}", one_line(&file[0].path), places(file, room))).collect();
+    if !left_out.is_empty() {
+        let places = left_out.iter().map(|file| file.len()).sum();
+        text += &format!("\n({} in {})", count(places, "more use"), count(left_out.len(), "file"));
     }
     text
+}
+
+fn places(sites: &[&Site], room: Room) -> String {
+    let numbers = |sites: &[&Site]| {
+        let number =
+            |site: &&Site| format!("{}{}", site.line, if site.role == Role::Write { " (write)" } else { "" });
+        sites.iter().map(number).collect::<Vec<_>>().join(", ")
+    };
+    let most = match room {
+        Room::Texts(most) => most,
+        Room::Numbers => return format!(": {}", numbers(sites)),
+        Room::Files(_) => return format!(" ({})", sites.len()),
+    };
+    let mut sites = sites.to_vec();
+    // An import says the least.
+    sites.sort_by_key(|site| site.role == Role::Import);
+    let count = most.min(sites.len());
+    let (shown, others) = sites.split_at_mut(count);
+    shown.sort_by_key(|site| site.line);
+    others.sort_by_key(|site| site.line);
+    let line = |site: &&Site| {
+        let role = match site.role {
+            Role::Override => " overrides it",
+            Role::Base => " is what it overrides",
+            Role::Declaration => " declares it",
+            Role::Write => " writes it",
+            _ => "",
+        };
+        let within = site.within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
+        format!("\n  {}", one_line(&format!("{}{role}{within}: {}", site.line, site.text)))
+    };
+    let others = if others.is_empty() { String::new() } else { format!("\n  also {}", numbers(others)) };
+    shown.iter().map(line).chain([others]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    /// The places that a text lists or counts.
+    fn places_in(text: &str) -> usize {
+        let number = |text: &str| text.split(' ').next().unwrap().parse::<usize>().unwrap();
+        let of_line = |line: &str| match line {
+            _ if line.starts_with("  also ") || line.contains(".py: ") => line.split(", ").count(),
+            _ if line.starts_with("  ") => 1,
+            _ if line.starts_with('(') => number(&line[1..]),
+            _ => line.split_once(".py (").map_or(0, |(_, count)| number(count.trim_end_matches(')'))),
+        };
+        text.lines().map(of_line).sum()
+    }
+
+    proptest! {
+        #![proptest_config(testing::seeded())]
+        #[test]
+        fn every_place_is_listed_or_counted_within_the_room(
+            files in prop::collection::btree_map("[a-z/]{1,40}\\.py", (1u32..40, "[a-c]{0,2}"), 0..120),
+        ) {
+            let mut uses = Uses::default();
+            for (path, (lines, receiver)) in &files {
+                uses.sites.extend((1..=*lines).map(|line| Site {
+                    path: path.clone(), line, text: "x".repeat(60), within: None, verdict: Verdict::Possible, role: Role::Call,
+                    target: 0, receiver: Some(receiver.clone()).filter(|it| !it.is_empty()),
+                }));
+            }
+            let text = Listing { name: "f", uses: &uses, tests: &[], nearest: &[] }.within(MAX_CHARACTERS);
+            prop_assert!(text.chars().count() <= MAX_CHARACTERS);
+            prop_assert_eq!(places_in(&text), uses.sites.len());
+        }
+    }
 }

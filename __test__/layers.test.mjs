@@ -61,6 +61,42 @@ for (const folder of CRATES) {
   });
 }
 
+test("no feature imports another", () => {
+  const features = modulesOf("crates/engine/src").filter(({ path }) => path[0] === "features" && path.length > 1);
+  const crossings = features.flatMap((module) =>
+    pathsIn(module)
+      .filter((to) => to[0] === "features" && to[1] !== module.path[1])
+      .map((to) => `${module.path.join("::")} → ${to.join("::")}`),
+  );
+  assert.ok(features.length > 0);
+  assert.deepEqual(crossings, []);
+});
+
+test("no language is named outside languages/", () => {
+  const folder = join(ROOT, "crates/analysis/src/languages");
+  const languages = readdirSync(folder).filter((name) => !name.endsWith(".rs") && name !== "other");
+  const quoted = languages.flatMap((name) =>
+    readFileSync(join(folder, name, "mod.rs"), "utf8")
+      .match(/extensions: "(.*)",\s*family: "(.*)"/)
+      .slice(1)
+      .flatMap((words) => words.replaceAll("+", "\\+").split(" ")),
+  );
+  const names = [...languages.filter((name) => name.length > 2), "javascript", "vue", "svelte", "golang"];
+  const naming = new RegExp(
+    `\\b(${names.join("|")})\\b|"\\.?(${quoted.join("|")})"|languages::(${languages.join("|")})\\b|tree_sitter_`,
+    "i",
+  );
+  const modules = ["crates/analysis/src", "crates/engine/src"].flatMap(modulesOf);
+  const outside = modules.filter(({ path }) => !["languages", "tests"].includes(path[0]));
+  assert.ok(languages.length > 0 && modules.some(({ code }) => naming.test(code)));
+  assert.deepEqual(
+    outside
+      .filter(({ code }) => naming.test(code))
+      .map(({ path, code }) => `${path.join("::")}: ${code.match(naming)[0]}`),
+    [],
+  );
+});
+
 test("no module of extension/ imports in a circle", () => {
   const names = readdirSync(join(ROOT, "extension"), { recursive: true }).filter((name) => name.endsWith(".ts"));
   const edges = names.flatMap((name) =>

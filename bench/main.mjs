@@ -9,8 +9,10 @@ import { footprint } from "./measures/footprint.mjs";
 import { leadMemory, leadTime } from "./measures/lead-costs.mjs";
 import { leads } from "./measures/leads.mjs";
 import { leftovers } from "./measures/leftovers.mjs";
+import { lookUps } from "./measures/look-ups.mjs";
 import { noteTime } from "./measures/note-time.mjs";
 import { notes } from "./measures/notes.mjs";
+import { references } from "./measures/references.mjs";
 import { repeats } from "./measures/repeats.mjs";
 import { stalls } from "./measures/stalls.mjs";
 import { startup } from "./measures/startup.mjs";
@@ -36,11 +38,13 @@ const MEASURES = {
   stalls,
   repeats,
   uses,
+  lookUps,
   suggestions,
   leadMemory,
   leadTime,
   noteTime,
   working,
+  references,
   notes,
   edits,
   leftovers,

@@ -1,14 +1,28 @@
 // What a note adds to an edit.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { seeded } from "../../__test__/support/random.mjs";
 import { withSession } from "../addon.mjs";
-import { breakingEdits, definitionsIn, MUTATIONS, withStatement } from "../changes/mutations.mjs";
 import { noteOn } from "../changes/notes.mjs";
+import { PROJECTS } from "../projects.mjs";
 import { judge, number, spread } from "../statistics.mjs";
 import { AT_REST_MS } from "./check.mjs";
 
 const LIMITS_MS = { thousand: 10, huge: 60 };
+
+/** Exported functions in a seeded order, each with the offsets of its name's end and of its body. */
+function functionsIn(files) {
+  const found = files
+    .filter(([path]) => /(?<!\.d)\.ts$/.test(path))
+    .flatMap(([path, text]) =>
+      [...text.matchAll(/^(export function \w+)\(.*\{$/gm)].map(({ 0: head, 1: named, index }) => ({
+        path,
+        name: index + named.length,
+        body: index + head.length,
+        order: seeded(`${path}:${index}`)(),
+      })),
+    );
+  return found.sort((a, b) => a.order - b.order);
+}
 
 export const noteTime = {
   contenders: [],
@@ -16,15 +30,14 @@ export const noteTime = {
   rounds: 60,
   async run(stage, rounds) {
     const { root, project } = stage;
-    const files = new Proxy({}, { get: (_, path) => readFileSync(join(root, path), "utf8") });
-    const functions = definitionsIn(root, files, (path) => /(?<!\.d)\.ts$/.test(path)).filter(({ body }) => body);
+    const functions = functionsIn(PROJECTS[project.name].source());
     const [bodies, breaks] = [[], []];
     await pause(AT_REST_MS);
     await withSession(stage, async (session) => {
-      for (const { definition, kind } of breakingEdits(functions, rounds)) {
-        const time = async (change) => (await noteOn(session, root, definition.path, change)).ms;
-        bodies.push(await time((text) => withStatement(text, definition, "void 0;")));
-        breaks.push(await time((text) => MUTATIONS[kind](text, definition, "added: symbol")));
+      for (const { path, name, body } of functions.slice(0, rounds)) {
+        const time = async (at, text) => (await noteOn(session, root, { path, edit: { from: at, to: at, text } })).ms;
+        bodies.push(await time(body, "void 0;"));
+        breaks.push(await time(name, "Anew"));
       }
     });
     const target = { relation: "at most", limit: LIMITS_MS[project.name] ?? 60, unit: " ms", digits: 1 };
@@ -34,7 +47,7 @@ export const noteTime = {
       table: {
         title: "Time added to an edit",
         head: ["", "Added", "At worst"],
-        rows: [row("A changed body", bodies), row("A rename, removal or new parameter", breaks)],
+        rows: [row("A changed body", bodies), row("A rename", breaks)],
       },
     };
   },

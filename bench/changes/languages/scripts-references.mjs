@@ -61,6 +61,16 @@ export function hitsBy(ts, service, root, judged) {
 
   const isExported = (one) => /^(module\.)?exports\b/.test(ts.findAncestor(one, ts.isStatement).getText());
 
+  /** "Find references" stops at a `require` that gives a module's one export another name. */
+  function otherNamesIn(source, definition) {
+    const isOwn = (one) => ts.getNameOfDeclaration(one) === ts.getNameOfDeclaration(definition.declaration);
+    return [...source.text.matchAll(/([\w$]+)\s*=\s*require\(/g)]
+      .filter(({ 1: name }) => name !== definition.name)
+      .map(({ index }) => ts.getTouchingPropertyName(source, index))
+      .filter((node) => ts.isIdentifier(node) && declarationsAt(node).some(isOwn))
+      .map(({ text }) => text);
+  }
+
   return (definition) => {
     const found = new Map();
     for (const { references } of service.findReferences(join(root, definition.path), definition.at) ?? []) {
@@ -69,8 +79,10 @@ export function hitsBy(ts, service, root, judged) {
         found.set(placeOf(path, textSpan.start), { path, offset: textSpan.start });
       }
     }
-    const words = [...sources].flatMap(([path, { text }]) =>
-      offsetsOf(text, definition.name).map((offset) => [placeOf(path, offset), { path, offset }]),
+    const words = [...sources].flatMap(([path, source]) =>
+      [definition.name, ...otherNamesIn(source, definition)]
+        .flatMap((word) => offsetsOf(source.text, word))
+        .map((offset) => [placeOf(path, offset), { path, offset }]),
     );
     return [...new Map([...words, ...found])].flatMap(([place, { path, offset }]) => {
       if (!sources.has(path) || place === placeOf(definition.path, definition.at)) return [];

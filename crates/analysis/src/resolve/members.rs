@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::meaning::{Meaning, Part, Rest};
-use super::names::admits;
+use super::names::{MAX_NAMESAKES, admits};
 use super::resolver::Resolver;
 use super::value::{Bindings, Callable, Symbol, Value};
 use crate::language::{Habits, Rule, Sharing, look_up};
@@ -174,18 +174,25 @@ impl Resolver<'_> {
     fn own_members(&self, class: Symbol, bindings: &Bindings, sought: Sought) -> Meaning {
         let named = |holder: Symbol| {
             let outline = self.outline(holder.file);
-            let ids = outline.members_named(holder.id, sought.name).iter().filter(move |&&id| {
-                let kind = outline[id].kind;
-                // Where a constructor has its class's name, that name means the class.
-                let is_class = kind == Kind::Constructor && sought.name == outline.label(holder.id);
-                admits(sought.space, kind) && kind != Kind::TypeParameter && !is_class
-            });
+            let ids = outline.members_named(holder.id, sought.name).iter().take(MAX_NAMESAKES).filter(
+                move |&&id| {
+                    let kind = outline[id].kind;
+                    // Where a constructor has its class's name, that name means the class.
+                    let is_class = kind == Kind::Constructor && sought.name == outline.label(holder.id);
+                    admits(sought.space, kind) && kind != Kind::TypeParameter && !is_class
+                },
+            );
             ids.map(move |&id| holder.beside(id))
         };
         let mut found: Vec<_> =
             if self.definition(class).kind.has_members() { named(class).collect() } else { Vec::new() };
         if found.is_empty() {
-            found.extend(self.extensions(class, sought.name).iter().flat_map(|&extension| named(extension)));
+            found.extend(
+                self.extensions(class, sought.name)
+                    .iter()
+                    .take(MAX_NAMESAKES)
+                    .flat_map(|&extension| named(extension)),
+            );
         }
         let callable = |symbol: Symbol| {
             let holder = self.owner(symbol).unwrap_or(class);

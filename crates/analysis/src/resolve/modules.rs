@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::meaning::{Meaning, Rest};
-use super::names::{admits, unbound};
+use super::names::{MAX_NAMESAKES, admits, unbound};
 use super::resolver::Resolver;
 use super::value::{Symbol, Value};
 use crate::language::{Habits, Import, Sharing};
@@ -41,7 +41,8 @@ impl Resolver<'_> {
             let it = &outline[*id];
             admits(space, it.kind) && (it.is(Flags::EXPORTED) || !language.has(Habits::EXPLICIT_EXPORTS))
         };
-        let mut offered: Vec<_> = outline.named(scope, name).iter().copied().filter(is_offered).collect();
+        let mut offered: Vec<_> =
+            outline.named(scope, name).iter().copied().filter(is_offered).take(MAX_NAMESAKES).collect();
         // A module may be imported beside a function of its own name, whose path leads through it.
         let is_module = |id: &DefinitionId| outline[outline[*id].value].form == Form::Module;
         if space == Space::Type && offered.iter().any(is_module) {

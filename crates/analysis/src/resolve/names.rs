@@ -10,8 +10,8 @@ use crate::layout::{FileId, folder};
 use crate::outline::{DefinitionId, Expr, Flags, Form, Kind, Outline, Place, ScopeId, Space, WHOLE};
 use crate::words::{Key, is_among};
 
-/// A variable that is assigned more often is judged by the latest of them.
-const MAX_NAMESAKES: usize = 64;
+/// A name that one scope defines more often is judged by so many of its definitions.
+pub(super) const MAX_NAMESAKES: usize = 64;
 
 pub fn admits(space: Space, kind: Kind) -> bool {
     use Kind::*;

@@ -86,8 +86,7 @@ impl CodeReader {
 }
 
 impl Errand<'_> {
-    /// `deleted` are files that are gone, and whose earlier text the question has.
-    pub fn ask<T>(&self, project: &Project, deleted: &[&str], question: impl FnOnce(&Workspace) -> T) -> T {
+    pub fn ask<T>(&self, project: &Project, question: impl FnOnce(&Workspace) -> T) -> T {
         let (root, reader, began) = (&project.index.root, self.reader, Instant::now());
         let clock = Clock {
             deadlines: Mutex::new((self.deadline, self.deadline)),
@@ -103,7 +102,7 @@ impl Errand<'_> {
             walked.paths.extend(tracked.iter().filter(|path| files::inside(root, path).is_ok()).cloned());
         }
         let disk = Arc::new(Disk { root: root.clone(), paths: walked.paths, clock });
-        let workspace = Workspace::after_deleting(disk.clone(), &reader.cache, deleted);
+        let workspace = Workspace::new(disk.clone(), &reader.cache);
         workspace.read_all();
         // A slow first reading leaves the question half of its time.
         let left = self.limit.saturating_sub(began.elapsed()).max(self.limit / 2);

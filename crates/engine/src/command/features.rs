@@ -22,7 +22,7 @@ pub async fn check(project: &Project, route: &CodegraphRoute, answer: &str) -> F
         ("attaching to the daemon", not_attached),
         ("the check against the disk", unreadable(|database| database.files().map(drop))),
         (
-            "the graph behind suggestions, uses and notes",
+            "the graph behind suggestions and some uses",
             unreadable(|database| database.edges_to("").map(drop)),
         ),
         (

@@ -80,7 +80,7 @@ impl Reader<'_> {
 
     pub fn initializer(&self, list: Node, shape: Expr) -> Expr {
         let b = self.b;
-        let is_array = list.parent().field("declarator").is("array_declarator");
+        let is_array = list.role() == "value" && list.parent().field("declarator").is("array_declarator");
         let value = |node: Node, shape| {
             if node.is("initializer_list") { self.initializer(node, shape) } else { self.expression(node) }
         };

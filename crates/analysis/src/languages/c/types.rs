@@ -104,9 +104,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn template_parameters(&self, template: Node) {
-        for parameter in
-            template.field("parameters").children().filter(|_| template.is("template_declaration"))
-        {
+        let template = if template.is("template_declaration") { template } else { template.absent() };
+        for parameter in template.field("parameters").children() {
             let name = parameter
                 .field("declarator")
                 .or(parameter.field("name"))

@@ -88,6 +88,9 @@ impl Reader<'_> {
                 Expr::PLAIN
             }
             "string_fragment" => b.string(node),
+            "call_expression" if node.field("function").is("import") => {
+                self.module(node.field("arguments").first())
+            }
             "member_expression" | "call_expression" | "identifier" => self.expression(node),
             _ => self.types(node).first().copied().unwrap_or(Expr::UNKNOWN),
         }

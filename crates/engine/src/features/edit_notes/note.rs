@@ -21,7 +21,7 @@ pub fn write(project: &Project, edit: &Edit, errand: &Errand) -> Option<String> 
     let root = &project.index.root;
     let (file, ledger) = (root.join(edit.path), edit.ledger);
     let versions = ledger.after_edit(&file, &files::read_text(root, edit.path)?)?;
-    let (mut judgement, tests) = errand.ask(project, &[], |workspace| {
+    let (mut judgement, tests) = errand.ask(project, |workspace| {
         let mut judgement = judged(workspace, root, edit, &versions);
         judgement
             .edited

@@ -23,7 +23,7 @@ pub fn answer(
     unfinished_tools: &[String],
     max_characters: usize,
 ) -> Answer {
-    let (mut uses, tests) = errand.ask(project, &[], |workspace| {
+    let (mut uses, tests) = errand.ask(project, |workspace| {
         let uses = analysis::uses(workspace, query);
         let tests = tests_of(workspace, &Seed::of_uses(&uses));
         (uses, tests)

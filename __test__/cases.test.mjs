@@ -28,7 +28,7 @@ function casesOf(kind) {
     .filter(({ stated }) => stated("edit").length === 1 && stated("delete").length === 0);
 }
 
-const pathsIn = (text = "") => [...new Set(text.match(/[\w/-]+(\.\w+)*\.[a-z]+\b/g) ?? [])].sort();
+const pathsIn = (text = "") => [...new Set(text.match(/[\w/+-]+(\.\w+)*\.[a-z]+\b/g) ?? [])].sort();
 
 for (const kind of ["forms", "imports", "languages", "large", "shapes", "tests"]) {
   test(`each case of ${kind} gets its note`, async (world) => {

@@ -26,8 +26,8 @@ const piIn = async (world, files, folder = "") => world.pi(join(await world.proj
 
 test("new parameters list the calls under any alias, and no namesake, with no process", async (world) => {
   assert.deepEqual(await notesOf(await piIn(world, ROUTER), NEW_PARAMETER), [
-    "[compose now takes other parameters. Not yet edited: src/base.ts:4, :8; src/combine.ts:2; " +
-      `src/compose.test.ts (6 calls); src/lazy.ts:3.\n${TESTS}]`,
+    "[compose now takes other parameters. Not yet edited: src/base.ts:8; src/combine.ts:2; " +
+      `src/compose.test.ts (6 calls); src/lazy.ts:3. Possibly: src/base.ts:4.\n${TESTS}]`,
   ]);
   assert.deepEqual(world.others(), []);
 });
@@ -36,7 +36,7 @@ test("a rename lists imports and re-exports, and a re-export's rename lists thos
   const mendFront = edit("src/index.ts", "compose as chain", "pipe");
   assert.deepEqual(await notesOf(await piIn(world, ROUTER), rename("compose", "pipe"), mendFront), [
     "[compose was renamed to pipe. Not yet edited: src/base.ts:1, :4, :8; src/compose.test.ts (7 uses); " +
-      `src/index.ts:1; src/lazy.ts:2, :3.\n${TESTS}]`,
+      `src/index.ts:1; src/lazy.ts:2, :3. Less likely: 1 other file.\n${TESTS}]`,
     "[chain is no longer exported. Not yet edited: src/combine.ts:1, :2.]",
   ]);
 });
@@ -72,7 +72,7 @@ test("over a chain of edits, with a sync between them, the first name's uses are
 test("an edit that leaves a bracket open is judged with the one that closes it", async (world) => {
   const open = edit("src/compose.ts", "const compose = (", "const pipe = memo((");
   const [first, second] = await notesOf(await piIn(world, ROUTER), open, edit("src/compose.ts", "\n};", "\n});"));
-  assert.equal(first, "");
+  assert.equal(first, "[A new syntax error is in src/compose.ts, so what the change breaks was not checked.]");
   assert.match(second, /^\[compose was (removed|renamed to pipe)\. Not yet edited: src\/base\.ts:1/);
 });
 
@@ -88,8 +88,8 @@ test("with a stale index, the lines are those on disk, and new and deleted files
   const user = write("src/new/tax.test.ts", lines('import { tax } from "./tax";', "tax();"));
   assert.deepEqual(await notesOf(pi, unseen, created, user, NEW_PARAMETER), [
     "",
-    "",
-    "[compose now takes other parameters. Not yet edited: src/base.ts:5, :9; src/combine.ts:2.]",
+    "[Likely tests: src/new/tax.test.ts]",
+    "[compose now takes other parameters. Not yet edited: src/base.ts:9; src/combine.ts:2. Possibly: src/base.ts:5.]",
   ]);
   assert.deepEqual(await notesOf(pi, edit("src/new/tax.ts", "tax()", "tax(rate: number)")), [
     "[tax now takes other parameters. Not yet edited: src/new/tax.test.ts:2.\nLikely tests: src/new/tax.test.ts]",
@@ -100,8 +100,8 @@ test("CRLF and a BOM change nothing, and paths start from the session's folder",
   const saved = Object.entries(ROUTER).map(([path, text]) => [path, `\ufeff${text.replaceAll("\n", "\r\n")}`]);
   const pi = await piIn(world, Object.fromEntries(saved), "src");
   assert.deepEqual(await notesOf(pi, { ...NEW_PARAMETER, args: { ...NEW_PARAMETER.args, path: "compose.ts" } }), [
-    "[compose now takes other parameters. Not yet edited: base.ts:4, :8; combine.ts:2; " +
-      "compose.test.ts (6 calls); lazy.ts:3.\nLikely tests: compose.test.ts]",
+    "[compose now takes other parameters. Not yet edited: base.ts:8; combine.ts:2; " +
+      "compose.test.ts (6 calls); lazy.ts:3. Possibly: base.ts:4.\nLikely tests: compose.test.ts]",
   ]);
 });
 
@@ -116,14 +116,14 @@ test("in Python, overrides, keywords, constructors and fixtures are followed", a
   assert.deepEqual(
     notes.map((note) => note.split("\n")[0].replace(/^\[|\]$/g, "")),
     [
-      "App.__init__ now takes other parameters. Not yet edited: tests/conftest.py:5.",
-      "App.add_rule now takes other parameters. Not yet edited: tests/test_basic.py:2.",
-      "Scaffold.add_rule was renamed to add_route. Not yet edited: src/web/app.py:7; src/web/scaffold.py:6. Unsure of 1 more use by name alone.",
+      "App now takes other parameters. Not yet edited: tests/conftest.py:5.",
+      "App.add_rule now takes other parameters. Not yet edited: tests/test_basic.py:2. Possibly: src/web/firewall.py:7.",
+      "Scaffold.add_rule was renamed to add_route. Not yet edited: src/web/scaffold.py:6. Possibly: src/web/app.py:7; src/web/firewall.py:7.",
     ],
   );
 });
 
-test("an untyped receiver counts if its name means the edited type wherever that can be told", async (world) => {
+test("a call on an object of unknown type is only possible, whatever the object is called", async (world) => {
   const pi = await piIn(world, {
     "context.ts": lines(
       "export class Context {",
@@ -137,7 +137,7 @@ test("an untyped receiver counts if its name means the edited type wherever that
     "loose.ts": lines('route((c) => c.send("/"));', 'route((reply) => reply.send("/"));'),
   });
   assert.deepEqual(await notesOf(pi, edit("context.ts", "Context {\n  send", "Context {\n  post")), [
-    "[Context.send was renamed to post. Not yet edited: loose.ts:1; typed.ts:2. Unsure of 1 more use by name alone.]",
+    "[Context.send was renamed to post. Not yet edited: typed.ts:2. Possibly: loose.ts:1, :2.]",
   ]);
 });
 
@@ -196,14 +196,20 @@ test("a name with very many users stays within 600 characters, and counts the re
   assert.equal(note.split("\n")[0].match(/\.ts\b/g).length + Number(rest), 84);
 });
 
-test("with no index, a damaged one, another language, a failed edit or the setting off, there is no note", async (world) => {
+test("in a language that is not parsed, lost names are looked for, and the note says so once", async (world) => {
+  const pi = await piIn(world, { "a.rb": "def a\n  1\nend\n", "b.rb": "a()\n" });
+  const limit = "The language of a.rb is not parsed, so only lost names were looked for.";
+  const steps = [edit("a.rb", "1", "2"), edit("a.rb", "2", "3"), edit("a.rb", "def a", "def c")];
+  assert.deepEqual(await notesOf(pi, ...steps), [`[${limit}]`, "", `[a was removed. Possibly: b.rb:1.\n${limit}]`]);
+});
+
+test("with no index, a damaged one, a failed edit or the setting off, there is no note", async (world) => {
   const bare = world.write(world.mkdir("bare"), ROUTER);
   assert.deepEqual(await notesOf(await world.pi(bare), NEW_PARAMETER), [""]);
   assert.match(readFileSync(join(bare, "src/compose.ts"), "utf8"), /name: string/);
 
-  const root = await world.project("app", { ...ROUTER, "a.rb": "def a\nend\n", "b.rb": "a()\n" });
+  const root = await world.project("app", ROUTER);
   const pi = await world.pi(root);
-  assert.deepEqual(await notesOf(pi, edit("a.rb", "def a", "def c")), [""]);
   const { isError, note } = await pi.prompt(rename("nothing", "pipe"));
   assert.deepEqual([isError, note], [true, undefined]);
   world.settings({ editNotes: false });

@@ -24,7 +24,7 @@ test(
     assert.match(steps, /src\/combine\.ts\n.*\n {2}2 in every: .*chain\(\[\]\)/);
     assert.match(steps, /3 in later: return compose/);
     assert.match(mail, /^compose is defined at src\/mail\.ts:1.*\n3 uses:\nsrc\/mail\.ts\n {2}4 in draft: /);
-    assert.equal(tests, "Likely tests: src/compose.test.ts, src/mail.test.ts");
+    assert.equal(tests, "Every file was searched.\nLikely tests: src/compose.test.ts, src/mail.test.ts");
     assert.match(details.summary, /18 uses in 7 files$/);
     assert.match(guidance, /Before you rename .* call codegraph_uses/);
     assert.deepEqual(world.others(), []);
@@ -37,13 +37,13 @@ test(
   },
 );
 
-test("overrides are named, and a call on an unknown object is marked as a match by name", async (world) => {
+test("overrides are named, and a call on an unknown object is only possible", async (world) => {
   const pi = await world.pi(await world.project("app", WEB_APP));
   const [own, byName] = (await pi.prompt(uses("Scaffold.add_rule"))).text.split("\n\n");
   assert.match(own, /src\/web\/app\.py\n {2}7 overrides it in App: def add_rule/);
   assert.match(own, /6 in Scaffold\.route: /);
   assert.match(own, /tests\/test_basic\.py\n {2}2 in test_rule: /);
-  assert.equal(byName, 'By name alone, 1 use:\nsrc/web/firewall.py\n  7 in close: anything.add_rule("deny")');
+  assert.equal(byName, 'Possible, 1 use on anything:\nsrc/web/firewall.py\n  7 in close: anything.add_rule("deny")');
 });
 
 test("a name that was renamed away is still found on disk, before and after a sync", async (world) => {
@@ -51,37 +51,53 @@ test("a name that was renamed away is still found on disk, before and after a sy
   const renaming = bash("sleep 0.2; rm src/mail*; sed -i 's/const compose/const pipe/' src/compose.ts");
   for (const steps of [[[renaming, uses("compose")]], [explore("pipe"), uses("compose")]]) {
     const { text } = (await pi.prompt(...steps)).results.find(({ toolName }) => toolName === "codegraph_uses");
-    assert.match(
-      text,
-      /^No file that was read defines compose\.\n\nBy name alone, 13 uses:\nsrc\/base\.ts\n {2}1: import/,
-    );
+    assert.match(text, /^No file defines compose\.\n\nPossible, 15 uses by name alone:\nsrc\/base\.ts\n {2}1: import/);
   }
 });
 
-test("it stays within 4,000 characters, and says what it left out", async (world) => {
+test("it stays within 4,000 characters, by leaving out the texts of lines before their numbers", async (world) => {
   const user = lines('import { compose } from "./compose";', ...Array(20).fill("compose([]);"));
   const users = Array.from({ length: 30 }, (_, number) => [`src/user${number}.ts`, user]);
   const pi = await world.pi(await world.project("app", { ...ROUTER, ...Object.fromEntries(users) }));
   const { text } = await pi.prompt(uses("src/compose.ts#compose"));
   assert.ok(text.length <= 4000);
   assert.match(text, /645 uses:/);
-  const leftOut = [...text.matchAll(/\((\d+) lines? left out\)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
-  assert.equal(text.match(/^ {2}\d+/gm).length + leftOut, 645);
+  assert.match(text, /\nsrc\/user29\.ts: 1, 2, .*, 21\n/);
+  const person = await pi.command("uses src/compose.ts#compose");
+  assert.equal(person.match(/^ {2}\d+/gm).length, 645);
   assert.match(text, /Likely tests: src\/compose\.test\.ts$/);
 });
 
 test("another language is answered from the graph, with each line read from the disk", async (world) => {
   const files = {
-    "tax.c": lines("int tax(int sum) {", "  return sum;", "}", "int pay(void) {", "  return tax(1);", "}"),
+    "tax.php": lines("<?php function tax($sum) {", "  return $sum;", "}", "function pay() {", "  return tax(1);", "}"),
   };
   const root = await world.project("app", files);
   const pi = await world.pi(root);
   assert.match(
     (await pi.prompt(uses("tax"))).text,
-    /^tax is defined at tax\.c:1: .*\n1 use:\ntax\.c\n {2}5 in pay: return tax\(1\);$/,
+    /^tax is defined at tax\.php:1: .*\n1 use:\ntax\.php\n {2}5 in pay: return tax\(1\);\n/,
   );
-  world.write(root, { "tax.c": `\n${files["tax.c"]}` });
-  assert.match((await pi.prompt(uses("tax"))).text, /tax\.c:2: .*By name alone, 1 use:\ntax\.c\n {2}6: return tax/s);
+  world.write(root, { "tax.php": `\n${files["tax.php"]}` });
+  assert.match((await pi.prompt(uses("tax"))).text, /tax\.php:2: .*in text that is not parsed:\ntax\.php\n {2}6: /s);
+});
+
+test("other encodings are read, ignored files are not, and one that is too large is named", async (world) => {
+  const call = 'import { compose } from "../compose";\ncompose([]); // é\n';
+  const root = await world.project("app", ROUTER);
+  world.write(root, {
+    ".gitignore": "made\n",
+    "src/made/a.ts": call,
+    "src/node_modules/a.ts": call,
+    "src/build/plan.ts": call,
+    "src/old/latin.ts": Buffer.from(call, "latin1"),
+    "src/old/wide.ts": Buffer.from(`\ufeff${call}`, "utf16le"),
+    "src/old/huge.js": " ".repeat(17 << 20),
+  });
+  const { text, details } = await (await world.pi(root)).prompt(uses("src/compose.ts#compose"));
+  assert.match(text, /^\[Too large, so not searched: src\/old\/huge\.js\.\]\n.*\n21 uses:/s);
+  assert.doesNotMatch(text, /made|node_modules|Possible|Every file/);
+  assert.equal(details.warning, "not all checked");
 });
 
 test("a wrong name or a sentence gets a remedy, and a link out of the project is not read", async (world) => {

@@ -110,7 +110,7 @@ export const CARTS = {
         "use my_shop::Cart;",
         "struct Bill;",
         "impl Bill { fn total(&self, tax: u32) {} }",
-        "fn pay(cart: &Cart, bill: Bill) {",
+        "#[test] fn pay(cart: &Cart, bill: Bill) {",
         "    bill.total(1);",
         "    cart.total(1);",
         "    Cart::total(cart, 1, 2);",

@@ -61,14 +61,22 @@ export function hitsBy(ts, service, root, judged) {
 
   const isExported = (one) => /^(module\.)?exports\b/.test(ts.findAncestor(one, ts.isStatement).getText());
 
-  /** "Find references" stops at a `require` that gives a module's one export another name. */
-  function otherNamesIn(source, definition) {
-    const isOwn = (one) => ts.getNameOfDeclaration(one) === ts.getNameOfDeclaration(definition.declaration);
-    return [...source.text.matchAll(/([\w$]+)\s*=\s*require\(/g)]
+  /** "Find references" stops at a `require` that gives a module's one function another name. */
+  function requiredAs(source, definition) {
+    const isOwn = ({ declaration }) => declaration === definition.declaration;
+    return [...source.text.matchAll(/([\w$]+)\s*=\s*require\([^)]*\)(?![.(])/g)]
       .filter(({ 1: name }) => name !== definition.name)
       .map(({ index }) => ts.getTouchingPropertyName(source, index))
-      .filter((node) => ts.isIdentifier(node) && declarationsAt(node).some(isOwn))
-      .map(({ text }) => text);
+      .filter((node) => ts.isIdentifier(node) && checker.getTypeAtLocation(node).getCallSignatures().some(isOwn));
+  }
+
+  function usesAsRequired(path, source, definition) {
+    const symbolAt = (offset) => checker.getSymbolAtLocation(ts.getTouchingPropertyName(source, offset));
+    return requiredAs(source, definition).flatMap((variable) =>
+      offsetsOf(source.text, variable.text)
+        .filter((offset) => symbolAt(offset) === checker.getSymbolAtLocation(variable))
+        .map((offset) => ({ path, offset, verdict: "use" })),
+    );
   }
 
   return (definition) => {
@@ -79,17 +87,17 @@ export function hitsBy(ts, service, root, judged) {
         found.set(placeOf(path, textSpan.start), { path, offset: textSpan.start });
       }
     }
-    const words = [...sources].flatMap(([path, source]) =>
-      [definition.name, ...otherNamesIn(source, definition)]
-        .flatMap((word) => offsetsOf(source.text, word))
-        .map((offset) => [placeOf(path, offset), { path, offset }]),
+    const words = [...sources].flatMap(([path, { text }]) =>
+      offsetsOf(text, definition.name).map((offset) => [placeOf(path, offset), { path, offset }]),
     );
-    return [...new Map([...words, ...found])].flatMap(([place, { path, offset }]) => {
+    const renamed = [...sources].flatMap(([path, source]) => usesAsRequired(path, source, definition));
+    const named = [...new Map([...words, ...found])].flatMap(([place, { path, offset }]) => {
       if (!sources.has(path) || place === placeOf(definition.path, definition.at)) return [];
       const node = ts.getTouchingPropertyName(sources.get(path), offset);
       const isName = ts.isIdentifier(node) && node.getStart() === offset;
       const isQuotedName = found.has(place) && ts.isStringLiteralLike(node) && node.text === definition.name;
       return isName || isQuotedName ? [{ path, offset, verdict: verdictOn(node, definition, found.has(place)) }] : [];
     });
+    return [...named, ...renamed];
   };
 }

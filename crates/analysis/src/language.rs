@@ -33,6 +33,8 @@ pub struct Language {
     pub is_test: fn(&Layout, &str) -> bool,
     /// Words, one of which a file holds if it has tests among its other code.
     pub inline_tests: &'static str,
+    /// Prefixes, such as `get`, of the methods that it reads and writes as properties.
+    pub accessors: &'static str,
     pub library: Library,
 }
 
@@ -53,6 +55,7 @@ impl Language {
         marks: |_, _| {},
         is_test: |_, _| false,
         inline_tests: "",
+        accessors: "",
         library: Library::EMPTY,
     };
 

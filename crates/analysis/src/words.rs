@@ -30,6 +30,11 @@ pub fn has_word(text: &str, name: &str) -> bool {
     occurrences(text, name).next().is_some()
 }
 
+pub fn with_initial(name: &str, is_capital: bool) -> String {
+    let (initial, rest) = name.split_at(name.ceil_char_boundary(1));
+    (if is_capital { initial.to_uppercase() } else { initial.to_lowercase() }) + rest
+}
+
 /// For the tables of the languages, which are words with spaces between them.
 pub fn is_among(table: &str, word: &str) -> bool {
     table.split_ascii_whitespace().any(|entry| entry == word)

@@ -226,6 +226,13 @@ impl<'a> Comparison<'a> {
                     Some(if is_touched && hit.file != self.file { Verdict::Possible } else { Verdict::Sure })
                 }
                 Misfit::TooFew if was.is_some_and(|it| it.misfit(outline, arguments).is_some()) => None,
+                // Only a stated type says that a new last parameter is needed.
+                Misfit::TooFew => only
+                    .parameters
+                    .iter()
+                    .skip(positional)
+                    .any(|it| r.definition(it.symbol).declared.exists() || it.name.is_empty())
+                    .then_some(Verdict::Possible),
                 _ => Some(Verdict::Possible),
             },
             _ => Some(if callees.is_some() { Verdict::Sure } else { Verdict::Possible }),

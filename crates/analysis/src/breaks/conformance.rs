@@ -51,10 +51,15 @@ impl Comparison<'_> {
     pub fn passings_without(&self, interface: Symbol, name: &str) -> Vec<Hit> {
         let r = self.after;
         self.passings(interface, |_, value, wanted| {
+            let is_only_choice = wanted.branches().len() == 1;
             let wanted =
                 r.classes_of(wanted).into_iter().find(|&it| it == interface || r.descends(it, interface))?;
             match value {
-                Value::Function(_) => Some(Verdict::Sure),
+                Value::Function(_) => is_only_choice.then_some(Verdict::Sure),
+                Value::Instance(class, _) if is_only_choice && self.has(Habits::DYNAMIC) => {
+                    (r.member(value, name, Space::Any, class.file).rest == Rest::Absent)
+                        .then_some(Verdict::Sure)
+                }
                 _ if self.has(Habits::STRUCTURAL) => self.lacks(*r.classes_of(value).first()?, wanted, name),
                 _ => None,
             }
@@ -116,6 +121,10 @@ impl Comparison<'_> {
                     outline[expr].place,
                     Argument(..) | Assigned(_) | Initial(_) | Returned(_) | Typed(_) | Item(_)
                 ) {
+                    continue;
+                }
+                // Where types are only annotations, a cast is taken at its word.
+                if matches!(outline[expr].place, Typed(_)) && self.has(Habits::DYNAMIC) {
                     continue;
                 }
                 let value = r.value(file, expr);

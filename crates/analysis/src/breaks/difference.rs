@@ -1,6 +1,6 @@
 //! Pairs the definitions of two versions of a file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::outline::{ALL, DefinitionId, Flags, Kind, Outline};
 
@@ -18,12 +18,14 @@ pub struct Difference<'a> {
     old: &'a Outline,
     new: &'a Outline,
     pairs: BTreeMap<Key, Pair>,
+    gained: BTreeSet<String>,
     keeps_fields_apart: bool,
 }
 
 impl<'a> Difference<'a> {
     pub fn new(old: &'a Outline, new: &'a Outline, keeps_fields_apart: bool) -> Self {
-        let mut difference = Self { old, new, pairs: BTreeMap::new(), keeps_fields_apart };
+        let mut difference =
+            Self { old, new, pairs: BTreeMap::new(), gained: BTreeSet::new(), keeps_fields_apart };
         for (outline, is_old) in [(old, true), (new, false)] {
             let is_named = |&id: &DefinitionId| {
                 !outline.is_local(id)
@@ -35,6 +37,8 @@ impl<'a> Difference<'a> {
                 if is_old { pair.old.push(id) } else { pair.new.push(id) }
             }
         }
+        difference.gained =
+            difference.pairs.iter().filter(|it| it.1.old.is_empty()).map(|it| it.0.1.clone()).collect();
         difference
     }
 
@@ -66,6 +70,10 @@ impl<'a> Difference<'a> {
 
     pub fn is_owner_old(&self, new: DefinitionId) -> bool {
         self.is_name_in(self.new, new, |pair| !pair.old.is_empty())
+    }
+
+    pub fn has_gained(&self, name: &str) -> bool {
+        self.gained.contains(name)
     }
 
     pub fn pair_of_old(&self, old: DefinitionId) -> Option<&Pair> {

@@ -31,11 +31,18 @@ impl Comparison<'_> {
             {
                 None
             }
+            () if pair.new.is_empty() && self.gains_fallback() => None,
             () if pair.new.is_empty() => Some(Cause::Removed),
             () if was(Flags::EXPORTED) && !is(Flags::EXPORTED) => Some(Cause::Unexported),
             () if !was(Flags::PRIVATE) && is(Flags::PRIVATE) => Some(Cause::Private),
             () => None,
         }
+    }
+
+    /// A function that answers for any name is added to keep old names working.
+    fn gains_fallback(&self) -> bool {
+        let fallback = self.after.language(self.file).library.protocols.fallback;
+        self.difference.has_gained(fallback)
     }
 
     pub fn check_loss(&self, pair: &Pair, cause: Cause) {
@@ -190,6 +197,14 @@ impl Comparison<'_> {
     ) -> Option<Verdict> {
         let (r, was) = (self.after, &self.old[lost]);
         let earlier = (file != self.file).then(|| self.before.meaning(file, mention))?;
+        // A property has lost its getter, and is left with a setter or a private field.
+        if earlier.symbols.contains(&self.symbol(lost))
+            && !r.language(file).accessors.is_empty()
+            && r.outline(file).spelling(mention) != self.old.name(lost)
+            && now.route.is_empty()
+        {
+            return Some(Verdict::Possible);
+        }
         if !earlier.symbols.contains(&self.symbol(lost))
             || self.has(Habits::OVERLOADS)
             || was.is(Flags::ASSIGNED)
@@ -198,6 +213,8 @@ impl Comparison<'_> {
         }
         let is_of_interface =
             |it: Symbol| r.owner(it).is_some_and(|it| r.definition(it).kind == Kind::Interface);
+        let is_the_same =
+            |&it: &Symbol| r.outline(it.file).code(r.definition(it).extent) == self.old.code(was.extent);
         let was_of_class = self.old.owner(lost).is_some_and(|it| self.old[it].kind == Kind::Class);
         match () {
             () if self.has(Habits::EXPLICIT_EXPORTS)
@@ -207,26 +224,25 @@ impl Comparison<'_> {
                 Some(Verdict::Sure)
             }
             () if earlier.symbols.len() > now.symbols.len() => Some(Verdict::Possible),
-            () => (was.kind == Kind::Field && was.is(Flags::ABSTRACT)).then_some(Verdict::Possible),
+            () => {
+                (was.kind == Kind::Field && was.is(Flags::ABSTRACT) && !now.symbols.iter().any(is_the_same))
+                    .then_some(Verdict::Possible)
+            }
         }
     }
 
     /// For a mention that surely meant it.
     pub fn verdict_after(&self, file: FileId, mention: Expr, id: DefinitionId) -> Option<Verdict> {
         let meaning = self.after.meaning(file, mention);
-        let is_member_of_library = self.old.is_member(id) && meaning.rest == Rest::Unlisted;
+        let is_member_of_library =
+            self.old.is_member(id) && meaning.rest == Rest::Unlisted && self.old[id].kind != Kind::Variant;
         let is_added_again = self.has(Habits::DYNAMIC)
             && self.after.outline(file)[mention].place == Place::Written
             && !self.old[id].declared.exists();
         match meaning.rest {
             _ if !meaning.symbols.is_empty() && self.is_half_of_a_pair(&meaning, id) => Some(Verdict::Sure),
             _ if !meaning.symbols.is_empty() => self.of_remainder(file, mention, &meaning, id),
-            _ if is_member_of_library
-                && self.old[id].is(Flags::OVERRIDE)
-                && !self.has(Habits::EXPLICIT_IMPLS) =>
-            {
-                None
-            }
+            _ if is_member_of_library && self.old[id].is(Flags::OVERRIDE) => None,
             Rest::Nothing | Rest::Outside => None,
             Rest::Unknown => Some(Verdict::Possible),
             _ if is_added_again || (is_member_of_library && self.has(Habits::DYNAMIC)) => {

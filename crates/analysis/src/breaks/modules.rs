@@ -5,22 +5,14 @@ use super::report::Cause;
 use crate::outline::{Form, Region};
 use crate::references::{Hit, Role, Verdict};
 use crate::resolve::Value;
-use crate::words::Key;
 
 impl Comparison<'_> {
     pub fn check_importers(&self) {
         let (before, r) = (self.before, self.after);
         let path = r.path(self.file);
         let spellings = (r.language(self.file).spellings)(before.layout(), path);
-        let mut files: Vec<_> = spellings
-            .iter()
-            .flat_map(|it| [r.files_with(Key::name(it)), r.files_with(Key::mark(it))])
-            .flatten()
-            .collect();
-        files.sort_unstable();
-        files.dedup();
         let mut hits = Vec::new();
-        for file in self.parsed_in_time(files) {
+        for file in self.parsed_in_time(before.importers(self.file)) {
             let outline = r.outline(file);
             for expr in outline.expression_ids() {
                 let may_name_it = match outline[expr].form {

@@ -4,7 +4,7 @@
 use super::comparison::Comparison;
 use super::difference::Pair;
 use crate::language::Habits;
-use crate::outline::{DEFAULT, DefinitionId, Flags, Form, Kind, Place, Space, WHOLE};
+use crate::outline::{DEFAULT, DefinitionId, Flags, Form, Kind, Outline, Place, Space, WHOLE};
 use crate::references::{Hit, Role, Verdict, role_of};
 use crate::resolve::{Callable, Resolver, Rest, Symbol, Value};
 use crate::words::occurrences;
@@ -144,6 +144,7 @@ impl Comparison<'_> {
             let class = self.new.ids().find(|&it| {
                 self.new[it].kind == self.old[holder.id].kind
                     && self.new.label(it) == self.old.label(holder.id)
+                    && base_names(self.new, it) == base_names(self.old, holder.id)
             })?;
             let is_whole = self.new[class].kind != Kind::Interface && !self.new[class].is(Flags::ABSTRACT);
             let is_of_library = pair.new.is_empty()
@@ -182,4 +183,8 @@ impl Comparison<'_> {
         };
         Some(self.own_hit(self.new.position(now), verdict))
     }
+}
+
+fn base_names(outline: &Outline, holder: DefinitionId) -> Vec<&str> {
+    outline[outline[holder].bases].iter().map(|&base| outline.spelling(outline.head(base))).collect()
 }

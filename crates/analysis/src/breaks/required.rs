@@ -40,16 +40,14 @@ impl Comparison<'_> {
         let was_function = earlier == [Kind::Function]
             && !self.has(Habits::EXPLICIT_IMPLS)
             && (self.has(Habits::OVERLOADS) || !self.new.members_named(owner.id, "()").is_empty());
-        let is_passed = (was_function || self.has(Habits::STRUCTURAL)) && !self.after.name(owner).is_empty();
+        let is_passed = (was_function
+            || self.has(Habits::STRUCTURAL)
+            || (self.has(Habits::DYNAMIC) && self.new[owner.id].kind == Kind::Interface))
+            && !self.after.name(owner).is_empty();
         let mut hits = if is_passed { self.passings_without(owner, self.new.name(id)) } else { Vec::new() };
         let is_stated = !self.has(Habits::STRUCTURAL)
             && (self.new[owner.id].kind == Kind::Interface || !self.has(Habits::EXPLICIT_IMPLS));
-        let holder = self
-            .new
-            .holder(owner.id)
-            .filter(|_| self.after.name(owner).is_empty())
-            .map_or(owner, |it| self.symbol(it));
-        let derived = if is_stated && holder == owner {
+        let derived = if is_stated {
             descendants(self.after, owner, &mut self.coverage.borrow_mut())
         } else {
             Vec::new()

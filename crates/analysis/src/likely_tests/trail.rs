@@ -10,10 +10,10 @@ use crate::files::Pace;
 use crate::language::Sharing;
 use crate::languages::other::{is_among_tests, is_named_as_test, is_source};
 use crate::layout::{FileId, stem};
-use crate::outline::{Flags, Kind};
+use crate::outline::{Expr, Flags, Form, Kind};
 use crate::project::{Workspace, with_deep_stack};
 use crate::references::{Hit, Role, Search, holder_at};
-use crate::resolve::{Resolver, Symbol};
+use crate::resolve::{Resolver, Symbol, Value};
 use crate::words::Key;
 
 const MAX_TESTS: usize = 3;
@@ -30,6 +30,8 @@ const DOUBT: f32 = 0.5;
 
 /// The chance that a call of a base's method runs a given override.
 const DISPATCH: f32 = 0.4;
+/// The chance that a file runs the code of one that it imports.
+const IMPORT: f32 = 0.3;
 /// The chance that a test runs what it is named after.
 const NAMESAKE: f32 = 0.6;
 
@@ -59,12 +61,19 @@ pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
     })
 }
 
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+enum Code {
+    Symbol(Symbol),
+    /// What stands outside all definitions, and runs when the file is imported.
+    Module(FileId),
+}
+
 struct Trail<'a> {
     r: &'a Resolver<'a>,
     budget: usize,
     /// With the chance that running it runs the changed code.
-    open: Vec<(f32, Symbol)>,
-    seen: FxHashSet<Symbol>,
+    open: Vec<(f32, Code)>,
+    seen: FxHashSet<Code>,
     scores: FxHashMap<FileId, f32>,
     tests: RefCell<FxHashMap<FileId, bool>>,
     /// What each test's name says that it is about.
@@ -112,7 +121,7 @@ impl Trail<'_> {
                 .for_each(|it| self.credit(it, 0.9));
         }
         match seed.symbol {
-            Some(symbol) => self.open.push((1.0, symbol)),
+            Some(symbol) => self.open.push((1.0, Code::Symbol(symbol))),
             None if seed.name.is_empty() => {
                 let outline = r.outline(file);
                 let symbols = outline.symbols().filter(|&id| {
@@ -121,8 +130,14 @@ impl Trail<'_> {
                 });
                 let mut symbols: Vec<_> = symbols.collect();
                 symbols.sort_by_key(|&id| (outline[id].is(Flags::PRIVATE), outline.is_member(id)));
-                self.open
-                    .extend(symbols.into_iter().take(MAX_SEEDS).rev().map(|id| (1.0, Symbol { file, id })));
+                self.open.extend(
+                    symbols
+                        .into_iter()
+                        .take(MAX_SEEDS)
+                        .rev()
+                        .map(|id| (1.0, Code::Symbol(Symbol { file, id }))),
+                );
+                self.open.push((IMPORT, Code::Module(file)));
             }
             None => {}
         }
@@ -139,7 +154,7 @@ impl Trail<'_> {
             else {
                 return;
             };
-            let (chance, symbol) = self.open.remove(best);
+            let (chance, code) = self.open.remove(best);
             let is_settled = self.scores.values().filter(|&&score| score > chance * 0.9).count() >= MAX_TESTS;
             if is_settled
                 || self.r.workspace.pace() != Pace::Go
@@ -147,8 +162,11 @@ impl Trail<'_> {
             {
                 return;
             }
-            self.seen.insert(symbol);
-            self.step(chance, symbol);
+            self.seen.insert(code);
+            match code {
+                Code::Symbol(symbol) => self.step(chance, symbol),
+                Code::Module(file) => self.step_to_importers(chance, file),
+            }
         }
     }
 
@@ -164,16 +182,33 @@ impl Trail<'_> {
             }
         });
         // The language or a framework may call a method of an object that a test only builds.
-        self.open.extend(
-            holder.map(|it| (chance * if definition.kind == Kind::Constructor { 0.95 } else { 0.4 }, it)),
-        );
-        let namesakes: Vec<_> =
-            self.subjects.iter().filter(|it| is_about(&it.1, name)).map(|it| it.0).collect();
+        self.open.extend(holder.map(|it| {
+            (chance * if definition.kind == Kind::Constructor { 0.95 } else { 0.4 }, Code::Symbol(it))
+        }));
+        let namesakes: Vec<_> = self
+            .subjects
+            .iter()
+            .filter(|it| is_about(&it.1, name) && !r.may_have(it.0, Key::name(name)))
+            .map(|it| it.0)
+            .collect();
         for test in namesakes.into_iter().filter(|&it| self.is_test(it)).collect::<Vec<_>>() {
             self.credit(
                 test,
                 chance * NAMESAKE * (0.5 + kinship(r.path(test), r.path(symbol.file))).min(1.0),
             );
+        }
+        if definition.is(Flags::AMBIENT) {
+            let is_provided =
+                |it: &FileId| (r.language(*it).providers)(r.layout(), r.path(*it)).contains(&symbol.file);
+            let tests: Vec<_> = self
+                .subjects
+                .iter()
+                .map(|it| it.0)
+                .filter(is_provided)
+                .filter(|&it| self.is_test(it))
+                .take(FILES_PER_STEP)
+                .collect();
+            tests.into_iter().for_each(|test| self.credit(test, chance));
         }
         if definition.kind == Kind::Constructor {
             return;
@@ -205,6 +240,29 @@ impl Trail<'_> {
         }
     }
 
+    fn step_to_importers(&mut self, chance: f32, module: FileId) {
+        let r = self.r;
+        let mut files = r.importers(module);
+        files.sort_by_cached_key(|&file| -(kinship(r.path(file), r.path(module)) * 1000.0) as i32);
+        files.truncate(2 * FILES_PER_STEP);
+        r.workspace.prepare(&files);
+        for file in files.into_iter().filter(|&file| file != module && r.workspace.is_parsed(file)) {
+            let outline = r.outline(file);
+            let imports_it = |it: Expr| {
+                outline[it].form == Form::Module
+                    && matches!(r.value(file, it), Value::Module(imported, _) if imported == module)
+            };
+            if !outline.expression_ids().any(imports_it) {
+                continue;
+            }
+            if self.is_test(file) {
+                self.credit(file, chance)
+            } else {
+                self.open.push((chance * STEP, Code::Module(file)))
+            }
+        }
+    }
+
     fn visit(&mut self, hits: &[Hit], symbol: Symbol, chance: f32, doubt: f32) {
         let (r, file) = (self.r, hits[0].file);
         let (outline, is_test) = (r.outline(file), self.is_test(file));
@@ -231,7 +289,10 @@ impl Trail<'_> {
                 best = best.max(weight(hit));
                 count += 1.0;
             } else if hit.role != Role::Import {
-                self.open.extend(holder.map(|it| (chance * weight(hit) * STEP, it)));
+                self.open.push(match holder {
+                    Some(holder) => (chance * weight(hit) * STEP, Code::Symbol(holder)),
+                    None => (chance * weight(hit) * IMPORT, Code::Module(file)),
+                });
             }
         }
         if best > 0.0 {

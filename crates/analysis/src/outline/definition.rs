@@ -88,6 +88,8 @@ bitflags::bitflags! {
         /// A function whose callers may leave out any argument.
         const LENIENT = 1 << 23;
         const GENERATOR = 1 << 24;
+        /// It runs before every test that its file provides for.
+        const AMBIENT = 1 << 25;
     }
 }
 

@@ -1,5 +1,7 @@
 //! The types that derive from a type, and the calls that build one.
 
+use std::collections::BTreeSet;
+
 use super::search::Search;
 use crate::language::Habits;
 use crate::layout::FileId;
@@ -13,11 +15,15 @@ pub fn descendants(r: &Resolver, class: Symbol, coverage: &mut Coverage) -> Vec<
     let mut next = 0;
     while let Some(&base) = found.get(next) {
         next += 1;
-        if r.name(base).is_empty() {
-            continue;
-        }
-        let targets = [base];
-        let search = Search::everywhere(r, r.name(base), &targets);
+        let holder = || {
+            r.outline(base.file)
+                .holder(base.id)
+                .map(|id| base.beside(id))
+                .filter(|&it| r.definition(it).kind == Kind::TypeAlias)
+        };
+        let Some(named) = (if r.name(base).is_empty() { holder() } else { Some(base) }) else { continue };
+        let targets = [named];
+        let search = Search::everywhere(r, r.name(named), &targets);
         let mut files: Vec<_> = search.hits.iter().filter(|hit| hit.is_sure()).map(|hit| hit.file).collect();
         files.dedup();
         coverage.merge(search.coverage);
@@ -57,7 +63,15 @@ pub fn constructions(r: &Resolver, class: Symbol, coverage: &mut Coverage) -> Ve
             let targets = [one];
             let search = Search::everywhere(r, r.name(one), &targets);
             let sure = search.hits.iter().filter(|hit| hit.is_sure());
-            calls.extend(sure.filter_map(|hit| Some((hit.file, r.outline(hit.file).call_of(hit.mention?)?))));
+            calls.extend(
+                sure.clone().filter_map(|hit| Some((hit.file, r.outline(hit.file).call_of(hit.mention?)?))),
+            );
+            // Where the type is stated nearby, a construction need not name it.
+            for file in sure.map(|hit| hit.file).collect::<BTreeSet<_>>() {
+                let outline = r.outline(file);
+                let is_nameless = |&it: &Expr| matches!(outline[it].form, Form::New(class, _) if matches!(outline[class].form, Form::TypeOf(_)));
+                calls.extend(outline.expression_ids().filter(is_nameless).map(|call| (file, call)));
+            }
         }
     }
     calls.sort_unstable();

@@ -3,15 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::hit::{Hit, Role, Verdict};
-use super::verdict::Judge;
+use super::verdict::{Judge, role_of};
 use crate::files::Pace;
 use crate::language::Habits;
-use crate::languages::other::is_among_tests;
+use crate::languages::{self, other::is_among_tests};
 use crate::layout::{FileId, nearness, stem};
-use crate::outline::{DEFAULT, Flags, Form, Kind, WHOLE};
+use crate::outline::{DEFAULT, Expr, Flags, Form, Kind, Place, WHOLE};
 use crate::project::{Coverage, Gap, MAX_PARSED_BYTES};
-use crate::resolve::{Resolver, Rest, Symbol};
-use crate::words::{Key, occurrences};
+use crate::resolve::{Resolver, Rest, Symbol, Value};
+use crate::words::{Key, occurrences, with_initial};
 
 /// Enough to keep the threads busy, and few enough to judge what was parsed before time runs out.
 const FILES_AT_ONCE: usize = 24;
@@ -54,6 +54,7 @@ impl<'a> Search<'a> {
             search.aliases.extend(targets);
         } else {
             search.word(name, resolver.files_with(Key::name(name)), None);
+            search.as_property(name);
         }
         while let Some(alias) = search.aliases.pop() {
             if search.followed.insert(alias) {
@@ -111,6 +112,29 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// One language may read and write another's accessors as properties.
+    fn as_property(&mut self, method: &str) {
+        let r = self.resolver;
+        let Some(&target) = self.targets.first().filter(|&&it| r.definition(it).kind == Kind::Function)
+        else {
+            return;
+        };
+        for language in languages::ALL.iter().filter(|it| it.family == r.language(target.file).family) {
+            let rest = language
+                .accessors
+                .split(' ')
+                .filter(|it| !it.is_empty())
+                .find_map(|it| method.strip_prefix(it));
+            if let Some(property) =
+                rest.filter(|it| it.starts_with(char::is_uppercase)).map(|it| with_initial(it, false))
+            {
+                let mut files = r.files_with(Key::name(&property));
+                files.retain(|&file| std::ptr::eq(r.language(file), *language));
+                self.word(&property, files, Some(target));
+            }
+        }
+    }
+
     /// A use of an import that may be the target's.
     fn through_lost(&self, alias: Symbol, file: FileId, at: u32) -> Option<Hit> {
         let outline = self.resolver.outline(file);
@@ -160,20 +184,6 @@ impl<'a> Search<'a> {
         self.aliases.extend(renames.into_iter().map(|id| Symbol { file, id }));
     }
 
-    fn importers(&self, module: FileId) -> Vec<FileId> {
-        let r = self.resolver;
-        let spellings = (r.language(module).spellings)(r.layout(), r.path(module));
-        let mut files: Vec<_> = spellings
-            .iter()
-            .flat_map(|it| [r.files_with(Key::name(it)), r.files_with(Key::mark(it))])
-            .flatten()
-            .collect();
-        files.sort_unstable();
-        files.dedup();
-        files.retain(|&file| r.language(file).family == r.language(module).family);
-        files
-    }
-
     fn follow(&mut self, alias: Symbol) {
         let r = self.resolver;
         let (name, outline) = (r.name(alias), r.outline(alias.file));
@@ -187,7 +197,7 @@ impl<'a> Search<'a> {
                 r.files_with(Key::name(name))
             }
             () if is_kept_in => Vec::new(),
-            () => self
+            () => r
                 .importers(alias.file)
                 .into_iter()
                 .filter(|&file| r.may_have(file, Key::name(name)))
@@ -199,11 +209,32 @@ impl<'a> Search<'a> {
         self.word(name, files, Some(alias));
     }
 
+    /// An import that is called or passed on where it stands.
+    fn nameless_imports(&self, file: FileId, module: FileId) -> Vec<Hit> {
+        let (r, outline) = (self.resolver, self.resolver.outline(file));
+        let Some(target) = self.judge.target_of(&r.whole(module)) else { return Vec::new() };
+        let is_used = |&it: &Expr| {
+            outline[it].form == Form::Module
+                && matches!(
+                    outline[it].place,
+                    Place::Callee(_) | Place::Argument(..) | Place::Item(_) | Place::Returned(_)
+                )
+                && matches!(r.value(file, it), Value::Module(imported, _) if imported == module)
+        };
+        let hit = |it: Expr| Hit {
+            target,
+            mention: Some(it),
+            ..Hit::new(file, outline[it].span.start, Verdict::Sure, role_of(outline, it))
+        };
+        outline.expression_ids().filter(is_used).map(hit).collect()
+    }
+
     /// Each importer of a default export gives it a name of its own.
     fn renamed_by_importers(&mut self, module: FileId) {
         let r = self.resolver;
-        let unparsed = self.parsed(self.importers(module), |search, file| {
+        let unparsed = self.parsed(r.importers(module), |search, file| {
             let outline = r.outline(file);
+            search.hits.extend(search.nameless_imports(file, module));
             for &id in r.all_of_kind(file, Kind::Alias).iter() {
                 let value = outline[id].value;
                 let import = match outline[value].form {

@@ -9,7 +9,7 @@ use super::value::{Bindings, Callable, Symbol, Value};
 use crate::language::{Habits, Rule, Sharing, look_up};
 use crate::layout::{FileId, folder};
 use crate::outline::{Flags, Kind, Space};
-use crate::words::{Key, is_among};
+use crate::words::{Key, is_among, with_initial};
 
 #[derive(Clone, Copy)]
 struct Sought<'a> {
@@ -60,7 +60,9 @@ impl Resolver<'_> {
                 Value::Instance(..) | Value::Parameter(_) | Value::Either(_) => of_object(inner, false),
                 _ => or_identity(Meaning::missing(Rest::Outside), inner),
             },
-            Value::Instance(..) | Value::Parameter(_) => of_object(object, true),
+            Value::Instance(..) | Value::Parameter(_) => {
+                self.or_accessors(of_object(object, true), object, name, from)
+            }
             // Code may hang members on a function, or build objects with it.
             Value::Function(function) => match of_object(&Value::object(function.symbol), false) {
                 found if found.is_found() => found,
@@ -82,6 +84,26 @@ impl Resolver<'_> {
                 merged(&found)
             }
         }
+    }
+
+    /// A field that is private to another file gives way to its accessors.
+    fn or_accessors(&self, found: Meaning, object: &Value, name: &str, from: FileId) -> Meaning {
+        let prefixes = self.language(from).accessors;
+        let is_hidden = |&it: &Symbol| it.file != from && self.definition(it).is(Flags::PRIVATE);
+        if prefixes.is_empty() || !found.symbols.iter().all(is_hidden) {
+            return found;
+        }
+        let mut all = Meaning::default();
+        for prefix in prefixes.split(' ') {
+            let name = format!("{prefix}{}", with_initial(name, true));
+            let sought = Sought { name: &name, space: Space::Method, receiver: object, is_bound: true };
+            let accessor = self.in_value(object, sought, &mut Vec::new());
+            if all.symbols.is_empty() && !accessor.symbols.is_empty() {
+                all.parts.push(Part::Value(self.call(&self.value_of_meaning(&accessor), from, &[])));
+            }
+            all.symbols.extend(accessor.symbols);
+        }
+        if all.symbols.is_empty() { found } else { all }
     }
 
     fn in_value(&self, value: &Value, sought: Sought, seen: &mut Vec<Symbol>) -> Meaning {

@@ -17,6 +17,18 @@ impl Resolver<'_> {
         self.remember(&self.memos.imports, (file, name.into()), find).unwrap_or(Value::Unknown)
     }
 
+    /// The files that may import a module.
+    pub fn importers(&self, module: FileId) -> Vec<FileId> {
+        let spellings = (self.language(module).spellings)(self.layout(), self.path(module));
+        let holders =
+            spellings.iter().flat_map(|it| [self.files_with(Key::name(it)), self.files_with(Key::mark(it))]);
+        let mut files: Vec<_> = holders.flatten().collect();
+        files.sort_unstable();
+        files.dedup();
+        files.retain(|&file| self.language(file).family == self.language(module).family);
+        files
+    }
+
     pub(super) fn imported(&self, import: Import, name: &str) -> Value {
         match import {
             Import::File(file) => Value::Module(file, ScopeId::FILE),

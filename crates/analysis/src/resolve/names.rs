@@ -223,7 +223,7 @@ impl Resolver<'_> {
     }
 
     /// The export that stands for a module.
-    pub(super) fn whole(&self, file: FileId) -> Meaning {
+    pub fn whole(&self, file: FileId) -> Meaning {
         if !self.has_habit(file, Habits::EXPLICIT_EXPORTS) {
             return Meaning::default();
         }

@@ -181,7 +181,9 @@ impl<'a> Reader<'a> {
             function.declared(self.type_of(node.field("returns").or(node.field("type"))));
             self.type_of(node.child("explicit_interface_specifier").first());
             let chained = node.child("constructor_initializer");
-            if chained.exists() {
+            if node.is("constructor_declaration") && !chained.exists() && !function.get().is(Flags::STATIC) {
+                b.call(node.field("name"), b.derive(Form::Super), []);
+            } else if chained.exists() {
                 b.call(
                     chained,
                     b.derive(if chained.has("base") { Form::Super } else { Form::OwnType }),

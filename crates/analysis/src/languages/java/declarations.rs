@@ -100,6 +100,15 @@ impl<'a> Reader<'a> {
                         .declared(declared);
                 }
                 self.statements(node.field("body"));
+                // A constructor that calls no other calls its base's without arguments.
+                let mut constructors = node.field("body").all("constructor_declaration").peekable();
+                let implied = constructors.peek().is_none().then_some(node);
+                for caller in constructors
+                    .filter(|it| !it.field("body").has("explicit_constructor_invocation"))
+                    .chain(implied)
+                {
+                    b.call(caller.field("name"), b.derive(Form::Super), []);
+                }
             },
         );
     }

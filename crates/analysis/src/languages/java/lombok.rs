@@ -2,7 +2,7 @@
 
 use crate::outline::{Builder, Expr, Flags, Kind};
 use crate::tree::Node;
-use crate::words::is_among;
+use crate::words::{is_among, with_initial};
 
 pub fn is_annotated(declaration: Node, names: &str) -> bool {
     let annotations = declaration.child("modifiers").children();
@@ -21,12 +21,7 @@ pub fn define_accessors(b: &Builder, field: Node, name: &str, declared: Expr) {
     let class = field.parent().parent();
     let asks = |names| is_annotated(field, names) || is_annotated(class, names);
     let define = |prefix: &str| {
-        let mut letters = name.chars();
-        let accessor: String = prefix
-            .chars()
-            .chain(letters.next().into_iter().flat_map(char::to_uppercase))
-            .chain(letters)
-            .collect();
+        let accessor = format!("{prefix}{}", with_initial(name, true));
         b.define(Kind::Function, b.implied(&accessor), field).flag(Flags::IMPLIED)
     };
     if asks("Getter Data Value") {

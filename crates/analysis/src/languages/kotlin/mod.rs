@@ -24,6 +24,7 @@ pub static LANGUAGE: Language = Language {
     import: |_, _, _| Import::Root,
     marks,
     is_test: java::is_test,
+    accessors: "get set",
     library: LIBRARY,
     ..Language::PLAIN
 };

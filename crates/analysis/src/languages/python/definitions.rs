@@ -13,6 +13,9 @@ fn flags_of(decorator: Node) -> Flags {
         "overload" => Flags::PROTOTYPE,
         "override" => Flags::OVERRIDE,
         "setter" | "deleter" => Flags::SETTER,
+        "fixture" if keyword_value(decorator.first().field("arguments"), "autouse").is("true") => {
+            Flags::INJECTED | Flags::AMBIENT
+        }
         "fixture" => Flags::INJECTED,
         "dataclass" | "define" | "frozen" => Flags::RECORD,
         name if name.ends_with("property") => Flags::GETTER,
@@ -61,7 +64,20 @@ impl<'a> Reader<'a> {
             }
             Expr::NONE
         };
-        class.bases(listed.children().map(base)).inside(|| self.block(node.field("body")));
+        class.bases(listed.children().map(base)).inside(|| {
+            for member in
+                b.defined_by(|| self.block(node.field("body"))).into_iter().filter(|_| has_base("Protocol"))
+            {
+                let text = member.get().extent.of(b.text);
+                member.flag_if(
+                    text.ends_with("...") || text.ends_with("pass") || !text.contains(['=', '\n']),
+                    Flags::ABSTRACT,
+                );
+            }
+        });
+        if has_base("Protocol") {
+            class.kind(Kind::Interface);
+        }
         self.is_in_enum.set(outer.0);
         self.outer_names.replace(outer.1);
     }

@@ -64,6 +64,14 @@ fn runners(listing: &Listing) -> Runners {
 }
 
 pub fn is_test(layout: &Layout, path: &str) -> bool {
+    // Its classes may inherit all their tests.
+    let is_test =
+        |line: &str| line.contains("def test") || (line.starts_with("class ") && line.contains("Test"));
+    is_collected(layout, path)
+        && layout.read(path).is_some_and(|text| text.lines().any(is_test) || text.contains("scenarios("))
+}
+
+fn is_collected(layout: &Layout, path: &str) -> bool {
     let runners = layout.derived(runners);
     let nearest = folders_above(path).find_map(|above| runners.0.iter().find(|it| it.folder == above));
     let Some((settings, path)) = nearest.and_then(|it| Some((it, inside(&it.folder, path)?))) else {

@@ -5,7 +5,7 @@ use super::difference::Pair;
 use super::report::Cause;
 use crate::language::Habits;
 use crate::layout::FileId;
-use crate::outline::{Definition, DefinitionId, Expr, Flags, Form, Kind, Outline, Place};
+use crate::outline::{Definition, DefinitionId, Expr, Flags, Form, Kind, Outline, Place, Space};
 use crate::references::{Hit, Role, Search, Verdict, constructions};
 use crate::resolve::{Callable, Misfit, Resolver, Signature, Symbol, Value};
 use crate::span::Span;
@@ -257,6 +257,7 @@ impl<'a> Comparison<'a> {
             Role::Declaration => (definition.is(Flags::PROTOTYPE)
                 != self.new[changed.id].is(Flags::PROTOTYPE))
             .then_some(Verdict::Sure),
+            Role::Override if self.has(Habits::OVERLOADS) && self.overrides_another(other) => None,
             Role::Override if self.has(Habits::EXACT_OVERRIDES) => {
                 Some(if definition.is(Flags::OVERRIDE) || self.new[changed.id].is(Flags::ABSTRACT) {
                     Verdict::Sure
@@ -267,6 +268,15 @@ impl<'a> Comparison<'a> {
             Role::Override => new.iter().all(|it| it.0 > own.1 || own.0 > it.1).then_some(Verdict::Possible),
             _ => None,
         }
+    }
+
+    fn overrides_another(&self, member: Symbol) -> bool {
+        let r = self.after;
+        let bases = r.class_of(member).map(|it| r.bases(it)).unwrap_or_default();
+        bases
+            .iter()
+            .flat_map(|base| r.member(base, r.name(member), Space::Any, member.file).symbols)
+            .any(|it| r.overrides(member, it))
     }
 
     /// A function that is passed as a value is called where we cannot see.

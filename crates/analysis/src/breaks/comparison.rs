@@ -5,7 +5,7 @@ use super::report::{Break, Cause};
 use crate::files::Pace;
 use crate::language::Habits;
 use crate::layout::FileId;
-use crate::outline::{DefinitionId, Outline};
+use crate::outline::{DefinitionId, Outline, Region};
 use crate::project::{Coverage, Gap};
 use crate::references::{Hit, Search, sites};
 use crate::resolve::{Resolver, Symbol};
@@ -43,7 +43,13 @@ impl Comparison<'_> {
         let choose = |files: &mut Vec<FileId>| files.retain(|&file| is_wanted(file));
         let search = Search::among(resolver, resolver.name(targets[0]), &targets, &choose);
         self.coverage.borrow_mut().merge(search.coverage);
-        search.hits
+        // A link in a comment is a use, but it breaks no build.
+        let is_link = |hit: &Hit| {
+            !self.has(Habits::DYNAMIC)
+                && hit.mention.is_some()
+                && resolver.outline(hit.file).region_at(hit.at) == Some(Region::Inert)
+        };
+        search.hits.into_iter().filter(|hit| !is_link(hit)).collect()
     }
 
     /// Those of the files that are of this family and can be parsed in time. The others go into the coverage.

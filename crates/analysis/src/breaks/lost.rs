@@ -4,7 +4,7 @@ use super::comparison::Comparison;
 use super::difference::Pair;
 use super::report::Cause;
 use crate::language::{Habits, Sharing};
-use crate::languages::other::is_markup;
+use crate::languages::other::{is_source, is_template};
 use crate::layout::{FileId, stem};
 use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Place, ScopeId, Space, WHOLE};
 use crate::references::{Hit, Role, Verdict};
@@ -87,7 +87,10 @@ impl Comparison<'_> {
                 _ if !admits_doubt => None,
                 _ if self.is_faint(hit, id, &names_module) => {
                     let path = self.after.path(hit.file);
-                    faint.extend((hit.role != Role::InString && !is_markup(path)).then(|| path.to_owned()));
+                    faint.extend(
+                        (hit.role != Role::InString && (hit.mention.is_some() || is_template(path)))
+                            .then(|| path.to_owned()),
+                    );
                     None
                 }
                 _ => Some(Verdict::Possible),
@@ -152,7 +155,27 @@ impl Comparison<'_> {
         };
         let mut found =
             classes.map(|it| after.member(&after.this_of(self.symbol(it)), name, space, self.file));
-        !is_in_function && !self.old[id].is(Flags::OVERRIDE) && found.all(|it| it.symbols.is_empty())
+        let is_of_named = match self.old[owner].kind {
+            Kind::Extension => {
+                !self.has(Habits::STRUCTURAL)
+                    || after
+                        .files_with(Key::name(self.old.label(owner)))
+                        .iter()
+                        .any(|&it| after.may_have(it, Key::mark(self.old.label(owner))))
+            }
+            Kind::Object => {
+                self.old[id].kind != Kind::Field && self.old.enclosing(self.old[owner].scope).next().is_none()
+            }
+            _ => {
+                self.old.enclosing(self.old[id].scope).take(2).any(|it| !self.old[it].name.is_empty())
+                    || self.old.holder(owner).is_some()
+            }
+        };
+        is_of_named
+            && self.old.is_written(self.old[id].name)
+            && !is_in_function
+            && !self.old[id].is(Flags::OVERRIDE)
+            && found.all(|it| it.symbols.is_empty())
     }
 
     fn is_faint(&self, hit: &Hit, id: DefinitionId, names_module: &dyn Fn(FileId) -> bool) -> bool {
@@ -162,8 +185,9 @@ impl Comparison<'_> {
                 let is_quote = |it: char| "\"'`".contains(it);
                 text[..at].ends_with(is_quote) && text[at + self.old.name(id).len()..].starts_with(is_quote)
             };
-            return is_markup(self.after.path(hit.file))
-                || (hit.role == Role::InString && !(is_whole_string && names_module(hit.file)));
+            let is_code =
+                self.after.workspace.language(hit.file).is_some() || is_source(self.after.path(hit.file));
+            return !is_code || (hit.role == Role::InString && !(is_whole_string && names_module(hit.file)));
         };
         let (it, meaning) = (&self.after.outline(hit.file)[mention], self.before.meaning(hit.file, mention));
         let names_owner = || {
@@ -223,7 +247,12 @@ impl Comparison<'_> {
             {
                 Some(Verdict::Sure)
             }
-            () if earlier.symbols.len() > now.symbols.len() => Some(Verdict::Possible),
+            () if earlier.symbols.len() > now.symbols.len()
+                && (was.is(Flags::CONDITIONAL)
+                    || (self.has(Habits::DYNAMIC) && self.old.is_member(lost))) =>
+            {
+                Some(Verdict::Possible)
+            }
             () => {
                 (was.kind == Kind::Field && was.is(Flags::ABSTRACT) && !now.symbols.iter().any(is_the_same))
                     .then_some(Verdict::Possible)

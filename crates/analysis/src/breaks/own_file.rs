@@ -33,7 +33,7 @@ impl Comparison<'_> {
                         .iter()
                         .all(|&it| it.file != self.file && self.before.is_twin(it, self.symbol(lost)))
                         .then_some(Verdict::Possible)
-                        .filter(|_| self.has(Habits::STRUCTURAL));
+                        .filter(|_| was.is(Flags::CONDITIONAL));
                 }
                 (None, Form::Name(_) | Form::Injected) => {
                     is_unbound
@@ -50,7 +50,12 @@ impl Comparison<'_> {
                 }
                 _ => meaning.symbols.is_empty() && meaning.owners.iter().any(is_owner),
             };
-            self.verdict_after(self.file, mention, lost).filter(|_| is_its_place)
+            // A language may import some names by itself, and a name that moved may be reached in a way that we miss.
+            let is_doubtful = !self.new.errors.is_empty()
+                || (was.kind == Kind::Alias && self.has(Habits::IMPLICIT_THIS))
+                || (self.has(Habits::IMPLICIT_THIS) && self.difference.has_gained(name));
+            let verdict = self.verdict_after(self.file, mention, lost).filter(|_| is_its_place)?;
+            Some(if is_doubtful { Verdict::Possible } else { verdict })
         };
         let mut hits = Vec::new();
         for at in occurrences(self.new.source(), name).filter(|_| !matches!(name, DEFAULT | WHOLE)) {
@@ -146,7 +151,16 @@ impl Comparison<'_> {
                     && self.new.label(it) == self.old.label(holder.id)
                     && base_names(self.new, it) == base_names(self.old, holder.id)
             })?;
-            let is_whole = self.new[class].kind != Kind::Interface && !self.new[class].is(Flags::ABSTRACT);
+            // Of two literals, we cannot tell which is the earlier one.
+            let is_known = !self.new[class].name.is_empty() || self.new[class].kind == Kind::Extension;
+            let is_still_owed = || {
+                let now = r.member(&r.this_of(self.symbol(class)), name, Space::Any, self.file);
+                now.symbols.iter().any(|&it| r.definition(it).is(Flags::ABSTRACT))
+            };
+            let is_whole = is_known
+                && is_still_owed()
+                && self.new[class].kind != Kind::Interface
+                && !self.new[class].is(Flags::ABSTRACT);
             let is_of_library = pair.new.is_empty()
                 && overridden.is_empty()
                 && self.old[old.id].is(Flags::OVERRIDE)

@@ -14,6 +14,7 @@ impl Comparison<'_> {
     pub fn is_newly_required(&self, pair: &Pair) -> bool {
         let is_required = |&id: &DefinitionId| {
             self.new[id].is(Flags::ABSTRACT)
+                && !matches!(self.new[id].kind, Kind::Class | Kind::Interface)
                 && self.new.is_written(self.new[id].name)
                 && self.new.is_member(id)
                 && self.difference.is_owner_old(id)
@@ -63,7 +64,10 @@ impl Comparison<'_> {
         let (outline, definition) = (r.outline(class.file), r.definition(class));
         let is_abstract = definition.kind == Kind::Interface
             || definition.is(Flags::ABSTRACT)
-            || outline.members(class.id).iter().any(|&it| outline[it].is(Flags::ABSTRACT));
+            || outline
+                .members(class.id)
+                .iter()
+                .any(|&it| outline[it].is(Flags::ABSTRACT) && outline[it].kind != Kind::Class);
         let has_it = match definition.kind {
             Kind::Extension => {
                 !outline.members_named(class.id, name).is_empty()

@@ -10,7 +10,7 @@ use crate::files::Pace;
 use crate::language::Sharing;
 use crate::languages::other::{is_among_tests, is_named_as_test, is_source};
 use crate::layout::{FileId, stem};
-use crate::outline::{Expr, Flags, Form, Kind};
+use crate::outline::{Expr, Flags, Form, Kind, Region};
 use crate::project::{Workspace, with_deep_stack};
 use crate::references::{Hit, Role, Search, holder_at};
 use crate::resolve::{Resolver, Symbol, Value};
@@ -283,7 +283,7 @@ impl Trail<'_> {
         };
         let mut best: f32 = 0.0;
         let mut count = 0.0;
-        for hit in hits {
+        for hit in hits.iter().filter(|hit| outline.region_at(hit.at) != Some(Region::Inert)) {
             let holder = holder_at(outline, hit).map(|id| Symbol { file, id });
             if is_test || holder.is_some_and(|it| self.is_inline_test(it)) {
                 best = best.max(weight(hit));

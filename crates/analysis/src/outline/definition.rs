@@ -90,6 +90,8 @@ bitflags::bitflags! {
         const GENERATOR = 1 << 24;
         /// It runs before every test that its file provides for.
         const AMBIENT = 1 << 25;
+        /// Only some builds have it, so its namesake in another file is no replacement.
+        const CONDITIONAL = 1 << 26;
     }
 }
 

@@ -104,6 +104,11 @@ impl<'a> Judge<'a> {
         let definition = &outline[id];
         let (matched, role) = match definition.kind {
             Kind::Alias => (self.target_of(&self.resolver.aliased(Symbol { file, id }))?, Role::Import),
+            Kind::Constructor
+                if outline.owner(id).is_some_and(|it| outline.label(it) == outline.name(id)) =>
+            {
+                (self.matching(self.resolver.class_of(Symbol { file, id })?)?.0, Role::Declaration)
+            }
             _ => self.matching(Symbol { file, id })?,
         };
         let is_key = definition.kind == Kind::Field
@@ -162,7 +167,8 @@ impl<'a> Judge<'a> {
                 is_reachable(space)
                     && (class.is_some()
                         || meaning.rest == Rest::Lost
-                        || (meaning.owners.is_empty() && (is_dynamic || meaning.rest == Rest::Absent))
+                        || (is_dynamic && meaning.rest == Rest::Unknown)
+                        || (meaning.owners.is_empty() && meaning.rest == Rest::Absent)
                         || (!is_dynamic && it.place == Place::Imported))
             }
             _ => false,
@@ -197,7 +203,9 @@ impl<'a> Judge<'a> {
         let r = self.resolver;
         r.class_of(member).is_some_and(|class| match r.definition(class).kind {
             Kind::Extension | Kind::TypeParameter => true,
-            Kind::Interface => r.has_habit(member.file, Habits::EXPLICIT_IMPLS),
+            Kind::Interface => {
+                r.has_habit(member.file, Habits::EXPLICIT_IMPLS) && r.is_implemented_outside(class)
+            }
             _ => false,
         })
     }

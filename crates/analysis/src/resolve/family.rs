@@ -161,6 +161,25 @@ impl Resolver<'_> {
         self.ancestors(class).iter().any(|&it| self.is_twin(it, base))
     }
 
+    /// Whether an interface is implemented for a library's type, or for any type. A macro may do either.
+    pub fn is_implemented_outside(&self, interface: Symbol) -> bool {
+        let name = self.name(interface);
+        let is_outside = |extension: Symbol| {
+            let is_ours = |&it: &Symbol| self.definition(it).kind == Kind::Class;
+            self.stated_bases(extension).iter().any(|it| self.classes_of(it).contains(&interface))
+                && !self.classes_of(&self.this_of(extension)).iter().any(is_ours)
+        };
+        let has_one = |file| {
+            let mut extensions = self.all_of_kind(file, Kind::Extension).to_vec().into_iter();
+            !self.all_of_kind(file, Kind::Macro).is_empty()
+                || extensions.any(|id| is_outside(Symbol { file, id }))
+        };
+        self.remember(&self.memos.open_interfaces, interface, || {
+            self.files_with(Key::mark(name)).into_iter().any(has_one)
+        })
+        .unwrap_or(true)
+    }
+
     /// Whether a type has the methods of others.
     pub fn embeds(&self, class: Symbol) -> bool {
         let outline = self.outline(class.file);

@@ -42,6 +42,7 @@ pub(super) struct Memos {
     pub extensions: Memo<(Symbol, String), Rc<[Symbol]>>,
     pub kinds: Memo<(FileId, Kind), Rc<[DefinitionId]>>,
     pub results: Memo<Symbol, Value>,
+    pub open_interfaces: Memo<Symbol, bool>,
     pub bodies: Memo<Symbol, Rc<[Symbol]>>,
 }
 

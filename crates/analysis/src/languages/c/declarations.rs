@@ -108,6 +108,18 @@ impl<'a> Reader<'a> {
         let declarators: Vec<_> = node.fields("declarator").map(|it| (it, self.declared(it))).collect();
         // A function reads its result's type itself, where its template's parameters are known.
         let is_function = matches!(&declarators[..], [(_, only)] if only.is_function);
+        if let [(_, only)] = &declarators[..]
+            && node.is("function_definition")
+            && !node.field("type").exists()
+            && !only.name.text().contains(char::is_lowercase)
+            && b.owner_kind() != Some(Kind::Class)
+            && only.name.is("identifier")
+        {
+            // A macro that opens a body, as a test does. Its arguments stay unread.
+            self.expression(only.name);
+            b.anonymous(Kind::Function, node).function(|| self.statement(node.field("body")));
+            return;
+        }
         let stated = if is_function { Expr::NONE } else { self.type_of(node.field("type")) };
         let is_member = b.owner_kind() == Some(Kind::Class);
         if declarators.is_empty() && is_member && !node.field("type").field("name").exists() {
@@ -118,6 +130,12 @@ impl<'a> Reader<'a> {
             .for_each(|it| self.statements(it));
         for (declarator, declared) in declarators {
             let (owner, name) = self.qualified(declared.name);
+            let name = if name.is("destructor_name") {
+                b.name(name.first(), Space::Type);
+                name.absent()
+            } else {
+                name
+            };
             let is_definition = node.is("function_definition");
             let define = |kind| {
                 let draft =

@@ -1,5 +1,6 @@
 //! C and C++. The preprocessor is not run: every branch of an `#if` is read, and a macro is not expanded.
 
+mod attributes;
 mod declarations;
 mod expressions;
 mod preprocessor;
@@ -10,7 +11,9 @@ use crate::language::{Habits, Import, Language, Library, Protocols, Rule, Shape,
 use crate::languages::other::is_among_tests;
 use crate::layout::{Layout, file_name, folder, nearness, resolve, stem};
 use crate::outline::Builder;
-use crate::words::{has_word, occurrences, words};
+use crate::span::Span;
+use crate::tree::Fragment;
+use crate::words::{has_word, is_among, occurrences, words};
 
 pub static LANGUAGE: Language = Language {
     extensions: "c h cc cpp cxx c++ hh hpp hxx inl ipp",
@@ -29,9 +32,18 @@ pub static LANGUAGE: Language = Language {
 
 fn read(b: &Builder) {
     let reader = reader::Reader::new(b);
-    if let Some(tree) = b.parse(reader.grammar) {
-        reader.statements(tree.root());
+    let parse = |text| {
+        b.attempt(reader.grammar, &Fragment { before: "", span: Span::new(0, b.text.len()), text, after: "" })
+    };
+    let Some(mut tree) = parse(b.text) else { return };
+    // In C++, a macro before a class's name makes it read as a function, with no error.
+    let blanked = (reader.is_cpp || !tree.errors.is_empty()).then(|| attributes::blanked(b.text)).flatten();
+    if let Some(better) = blanked.as_deref().and_then(parse).filter(|it| it.errors.len() <= tree.errors.len())
+    {
+        tree = better;
     }
+    b.accept(&tree);
+    reader.statements(tree.root());
 }
 
 /// The compiler's search path is not known, so a header is found by the end of its path.
@@ -43,7 +55,10 @@ fn import(layout: &Layout, from: &str, name: &str) -> Import {
     let ending = || {
         layout
             .named(file_name(name))
-            .filter(|path| path.ends_with(name))
+            .filter(|path| {
+                path.ends_with(name)
+                    && (name.contains('/') || is_among("include inc src", file_name(folder(path))))
+            })
             .max_by_key(|path| nearness(path, from))
     };
     beside.or_else(|| layout.find(ending()?)).map_or(Import::Foreign, Import::File)

@@ -4,7 +4,10 @@ use crate::tree::Node;
 
 impl<'a> Reader<'a> {
     pub fn define(&self, kind: Kind, name: Node, whole: Node) -> Draft<'a> {
-        self.b.define(kind, name, whole).flag_if(!name.text().starts_with(char::is_uppercase), Flags::PRIVATE)
+        self.b
+            .define(kind, name, whole)
+            .flag_if(self.is_conditional, Flags::CONDITIONAL)
+            .flag_if(!name.text().starts_with(char::is_uppercase), Flags::PRIVATE)
     }
 
     pub fn import(&self, node: Node) {

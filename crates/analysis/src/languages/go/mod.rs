@@ -46,7 +46,7 @@ pub static LANGUAGE: Language = Language {
 
 fn read(b: &Builder) {
     if let Some(tree) = b.parse(&GRAMMAR) {
-        reader::Reader { b }.statements(tree.root());
+        reader::Reader { b, is_conditional: b.text.contains("//go:build") }.statements(tree.root());
     }
 }
 

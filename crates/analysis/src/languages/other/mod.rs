@@ -10,10 +10,10 @@ use crate::words::is_among;
 const PROSE_AND_DATA: &str = "md markdown rst txt adoc po pot mo lock sum map svg csv tsv log snap patch diff png jpg \
     jpeg gif ico webp avif pdf woff woff2 ttf otf eot zip gz tgz xz bz2 jar class o a so dll exe wasm mp3 mp4 webm db \
     sqlite pyc css scss less geojson";
-/// They name code at times, as templates and settings do, but hold none.
-const MARKUP: &str = "json jsonc json5 yaml yml toml ini cfg conf xml html htm properties env";
+/// They use code by name, though in no language that we parse.
+const TEMPLATES: &str = "html htm jinja jinja2 j2 twig erb hbs ejs njk liquid razor cshtml xaml jsp tmpl mdx";
 const SOURCE: &str =
-    "rb php swift scala dart lua ex exs erl hs ml clj r jl m mm pl pm zig nim fs groovy sh bash pas sol";
+    "rb php swift scala dart lua ex exs erl hs ml clj r jl m mm pl pm zig nim fs groovy pas sol astro cu";
 
 pub fn is_prose_or_data(path: &str) -> bool {
     let name = file_name(path);
@@ -22,8 +22,8 @@ pub fn is_prose_or_data(path: &str) -> bool {
         || is_among("LICENSE COPYING NOTICE AUTHORS README CHANGELOG CHANGES NEWS PKG-INFO", name)
 }
 
-pub fn is_markup(path: &str) -> bool {
-    is_among(MARKUP, extension(path))
+pub fn is_template(path: &str) -> bool {
+    is_among(TEMPLATES, extension(path))
 }
 
 /// In a programming language that is not parsed.

@@ -10,6 +10,7 @@ impl<'a> Reader<'a> {
         let mut attributes = Vec::new();
         for child in node.children() {
             if child.kind().ends_with("attribute_item") {
+                self.attribute_arguments(child.first());
                 attributes.push(child.span());
                 continue;
             }

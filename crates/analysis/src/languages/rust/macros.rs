@@ -44,6 +44,19 @@ impl Reader<'_> {
         }
     }
 
+    /// Any other name in an attribute may be code, and stays unread.
+    pub fn attribute_arguments(&self, attribute: Node) {
+        let (b, arguments) = (self.b, attribute.field("arguments"));
+        match attribute.first().text() {
+            "cfg" | "doc" | "allow" | "warn" | "deny" | "expect" | "inline" | "repr" | "test"
+            | "should_panic" => _ = b.inert(attribute),
+            "derive" if !arguments.has("::") => {
+                arguments.all("identifier").for_each(|name| _ = b.name(name, Space::Macro))
+            }
+            _ => attribute.descendants().filter(|it| it.is("string_literal")).for_each(|it| _ = b.string(it)),
+        }
+    }
+
     /// In a macro's arguments, `{name}` is code.
     pub fn string(&self, node: Node) -> Expr {
         let b = self.b;

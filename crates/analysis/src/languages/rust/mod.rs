@@ -8,7 +8,7 @@ mod types;
 
 use crate::language::{Habits, Language, Library, Protocols, Rule, Shape, mark_after};
 use crate::layout::{file_name, folder, stem};
-use crate::outline::{ALL, Builder};
+use crate::outline::{ALL, Builder, Expr, Space};
 use crate::words::{occurrences, words};
 
 pub static LANGUAGE: Language = Language {
@@ -30,6 +30,27 @@ pub static LANGUAGE: Language = Language {
 fn read(b: &Builder) {
     if let Some(tree) = b.parse(&reader::GRAMMAR) {
         reader::Reader::new(b).block(tree.root());
+        tree.comments.iter().for_each(|comment| doc_links(b, comment.of(b.text)));
+    }
+}
+
+/// A doc comment links to code by its path in brackets.
+fn doc_links(b: &Builder, comment: &str) {
+    if !comment.starts_with("///") && !comment.starts_with("//!") {
+        return;
+    }
+    for link in comment.split(['[', '(']).skip(1).filter_map(|rest| rest.split_once([']', ')'])) {
+        let path = link.0.trim_matches('`');
+        if path.split("::").all(|part| words(part).next() == Some(part))
+            && (path.len() < link.0.len() || path.contains("::"))
+        {
+            path.split("::").fold(Expr::NONE, |owner, part| match part {
+                _ if owner.exists() => b.member(owner, b.span_of(part), Space::Any),
+                "crate" | "super" | "self" => b.module(part),
+                "Self" => Expr::UNKNOWN,
+                _ => b.name(b.span_of(part), Space::Any),
+            });
+        }
     }
 }
 

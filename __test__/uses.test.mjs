@@ -16,6 +16,7 @@ test(
     const pi = await world.pi(await world.project("app", ROUTER));
     const { text, guidance, details } = await pi.prompt(uses("compose"));
     const [steps, mail, tests] = text.split("\n\n");
+    const inString = 'Possible, 1 use in strings:\nsrc/base.ts\n  8 in Base.dispatch: return compose([])("compose()");';
     assert.match(
       steps,
       /^compose is defined at src\/compose\.ts:1: export const compose = .*\n15 uses:\nsrc\/base\.ts\n/,
@@ -29,7 +30,8 @@ test(
     assert.match(guidance, /Before you rename .* call codegraph_uses/);
     assert.deepEqual(world.others(), []);
 
-    assert.doesNotMatch((await pi.prompt(uses("compose", { path: "./src/mail.ts" }))).text, /base\.ts|compose\.test/);
+    const narrowed = (await pi.prompt(uses("compose", { path: "./src/mail.ts" }))).text.split("\n\n");
+    assert.deepEqual(narrowed.slice(0, 2), [mail, inString]);
     assert.match(
       (await pi.prompt(uses("compose", { path: "src/base.ts" }))).text,
       /^\[src\/base\.ts does not define compose/,
@@ -62,7 +64,7 @@ test("it stays within 4,000 characters, by leaving out the texts of lines before
   const { text } = await pi.prompt(uses("src/compose.ts#compose"));
   assert.ok(text.length <= 4000);
   assert.match(text, /645 uses:/);
-  assert.match(text, /\nsrc\/user29\.ts: 1, 2, .*, 21\n/);
+  assert.match(text, /\nsrc\/user29\.ts\n {2}2: compose.*\n {2}also 1, 3, .*, 21\n/);
   const person = await pi.command("uses src/compose.ts#compose");
   assert.equal(person.match(/^ {2}\d+/gm).length, 645);
   assert.match(text, /Likely tests: src\/compose\.test\.ts$/);

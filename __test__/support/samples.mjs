@@ -154,7 +154,7 @@ export const CARTS = {
         "cart.total(1);",
       ),
     },
-    edit: ["cart.js", "(tax)", "(tax, tip)"],
+    edit: ["cart.js", "(tax)", "(tip, tax)"],
     note: "[total now takes other parameters. Not yet edited: test/pay.js:4.\nLikely tests: test/pay.js]",
   },
 };

@@ -9,6 +9,7 @@ use crate::outline::{Definition, DefinitionId, Expr, Flags, Form, Kind, Outline,
 use crate::references::{Hit, Role, Search, Verdict, constructions};
 use crate::resolve::{Callable, Misfit, Resolver, Signature, Symbol, Value};
 use crate::span::Span;
+use crate::words::occurrences;
 
 type Shape<'a> = Vec<Vec<(&'a str, Flags)>>;
 
@@ -226,17 +227,28 @@ impl<'a> Comparison<'a> {
                     Some(if is_touched && hit.file != self.file { Verdict::Possible } else { Verdict::Sure })
                 }
                 Misfit::TooFew if was.is_some_and(|it| it.misfit(outline, arguments).is_some()) => None,
-                // Only a stated type says that a new last parameter is needed.
+                // A new last parameter may be one that callers can leave out.
                 Misfit::TooFew => only
                     .parameters
                     .iter()
                     .skip(positional)
-                    .any(|it| r.definition(it.symbol).declared.exists() || it.name.is_empty())
+                    .any(|it| self.seems_needed(it.symbol))
                     .then_some(Verdict::Possible),
                 _ => Some(Verdict::Possible),
             },
             _ => Some(if callees.is_some() { Verdict::Sure } else { Verdict::Possible }),
         }
+    }
+
+    /// Whether a parameter has a stated type, is taken apart, or is used.
+    fn seems_needed(&self, parameter: Symbol) -> bool {
+        let (r, name) = (self.after, self.after.name(parameter));
+        let is_used = |function| {
+            occurrences(r.outline(parameter.file).text(r.definition(function).extent), name).nth(1).is_some()
+        };
+        r.definition(parameter).declared.exists()
+            || name.is_empty()
+            || r.owner(parameter).is_some_and(is_used)
     }
 
     fn counts(&self, r: &'a Resolver<'a>, ids: &[DefinitionId]) -> Vec<(usize, usize)> {

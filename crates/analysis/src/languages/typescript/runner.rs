@@ -104,7 +104,12 @@ pub fn is_test(layout: &Layout, path: &str) -> bool {
                     && !text[..at as usize].ends_with('.')
             })
         };
-        ["describe", "it", "test", "suite"].into_iter().any(is_called) || text.contains("ester.run(")
+        // A plain script among the tests is one, unless it is there for others to import.
+        ["describe", "it", "test", "suite"].into_iter().any(is_called)
+            || text.contains("ester.run(")
+            || (is_among("test tests", file_name(folder(path)))
+                && !text.contains("export")
+                && !path.contains("setup"))
     };
     let is_among_tests = || folder(path).split('/').any(|it| is_among("test tests __tests__ spec", it));
     let by_default = || {

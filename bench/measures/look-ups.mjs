@@ -16,6 +16,8 @@ import { COLLECTOR, collectGarbage } from "./footprint.mjs";
 
 const LOOK_UPS = 200;
 const IDLE_MS = 150_000;
+/** With an agent folder of its own, so that it can run beside ours. */
+const TWIN = { ...OURS };
 
 PROJECTS.django = { source: django.source, sampleFile: "django/shortcuts.py", questions: ["get_object_or_404"] };
 
@@ -48,7 +50,7 @@ async function lookUp(pi, symbol) {
 }
 
 export const lookUps = {
-  contenders: [OURS],
+  contenders: [OURS, TWIN],
   projects: ["django"],
   rounds: 9,
   async run(stage, rounds) {
@@ -71,7 +73,7 @@ export const lookUps = {
     }
 
     // A second pi gets as many prompts, whose calls are refused, so that pi's own growth cancels out.
-    const [pi, idle] = [await stage.launch(OURS, [COLLECTOR]), await stage.launch(OURS, [COLLECTOR])];
+    const [pi, idle] = [await stage.launch(OURS, [COLLECTOR]), await stage.launch(TWIN, [COLLECTOR])];
     const added = async () => {
       await Promise.all([pi, idle].map(collectGarbage));
       return megabytes(pi.pid, "Rss") - megabytes(idle.pid, "Rss");

@@ -22,3 +22,5 @@ export const tools = {
   spec: "golang.org/x/tools 0.5.0",
   isLarge: true,
 };
+
+export const net = { ...goModule("golang.org/x/net", /\.(go|mod)$/), spec: "golang.org/x/net 0.7.0", isLarge: true };

@@ -16,3 +16,9 @@ export const commonsMath = {
   spec: "Commons Math 3.6.1",
   isLarge: true,
 };
+
+export const commonsCollections = {
+  ...maven("libcommons-collections4-java", "libcommons-collections4-java_4.2.orig.tar.xz"),
+  spec: "Commons Collections 4.2",
+  isLarge: true,
+};

@@ -145,7 +145,12 @@ impl<'a> Comparison<'a> {
         };
         let mut broken: Vec<_> = hits.iter().filter_map(judge).collect();
         if cause == Cause::Parameters && !is_class {
-            broken.extend(self.lost_parameters(pair).into_iter().chain(self.broken_promise(pair)));
+            broken.extend(
+                self.lost_parameters(pair)
+                    .into_iter()
+                    .chain(self.broken_promise(pair))
+                    .chain(self.heirs_without(pair)),
+            );
             if self.has(Habits::OVERLOADS) {
                 // With other parameters, an override no longer counts as one.
                 let earlier = self.search(self.before, &pair.old, &|file| file != self.file);
@@ -201,6 +206,10 @@ impl<'a> Comparison<'a> {
             old.is_empty() && arguments.is_empty() && self.new[pair.new[0]].kind.has_members();
         let was = old.iter().find(fitted);
         if was.is_none() && !had_no_constructor {
+            return None;
+        }
+        // An override with other parameters is one more overload, beside the library's.
+        if self.has(Habits::OVERLOADS) && was.is_some_and(|it| it.flags.contains(Flags::OVERRIDE)) {
             return None;
         }
         let is_wrapped = new.iter().any(|it| it.flags.contains(Flags::WRAPPED));

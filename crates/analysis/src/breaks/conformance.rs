@@ -55,6 +55,7 @@ impl Comparison<'_> {
             let wanted =
                 r.classes_of(wanted).into_iter().find(|&it| it == interface || r.descends(it, interface))?;
             match value {
+                Value::Foreign => self.has(Habits::STRUCTURAL).then_some(Verdict::Possible),
                 Value::Function(_) => is_only_choice.then_some(Verdict::Sure),
                 Value::Instance(class, _) if is_only_choice && self.has(Habits::DYNAMIC) => {
                     (r.member(value, name, Space::Any, class.file).rest == Rest::Absent)
@@ -128,8 +129,10 @@ impl Comparison<'_> {
                     continue;
                 }
                 let value = r.value(file, expr);
-                if matches!(value, Value::Instance(..) | Value::Parameter(_) | Value::Function(_))
-                    && let Some(verdict) = judge(file, &value, &r.expected(file, expr))
+                if matches!(
+                    value,
+                    Value::Instance(..) | Value::Parameter(_) | Value::Function(_) | Value::Foreign
+                ) && let Some(verdict) = judge(file, &value, &r.expected(file, expr))
                 {
                     hits.extend(outline.start_of(expr).map(|at| Hit::new(file, at, verdict, Role::Read)));
                 }

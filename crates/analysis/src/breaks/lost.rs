@@ -99,7 +99,7 @@ impl Comparison<'_> {
         }
         if cause == Cause::Removed {
             broken.extend(self.own_uses(id, admits_doubt));
-            broken.extend(self.broken_promise(pair));
+            broken.extend(self.broken_promise(pair).into_iter().chain(self.heirs_without(pair)));
         }
         if self.has(Habits::STRUCTURAL)
             && cause == Cause::Removed

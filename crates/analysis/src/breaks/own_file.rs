@@ -40,6 +40,11 @@ impl Comparison<'_> {
                         && !was.is(Flags::UNBOUND)
                         && (was.kind != Kind::Alias || meaning.rest == Rest::Absent)
                 }
+                (None, Form::Member(..))
+                    if self.new[mention].place == Place::Key && self.has(Habits::STRUCTURAL) =>
+                {
+                    is_unbound && meaning.owners.is_empty() && meaning.rest == Rest::Absent
+                }
                 (None, Form::Member(object, _)) => {
                     matches!(r.value(self.file, object), Value::Module(file, _) if file == self.file)
                 }

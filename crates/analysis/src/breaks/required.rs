@@ -7,7 +7,7 @@ use crate::language::Habits;
 use crate::layout::FileId;
 use crate::outline::{DefinitionId, Flags, Kind, Space};
 use crate::references::{Hit, Role, Verdict, descendants};
-use crate::resolve::{Symbol, Value};
+use crate::resolve::{Callable, Resolver, Symbol, Value};
 use crate::words::Key;
 
 impl Comparison<'_> {
@@ -57,6 +57,56 @@ impl Comparison<'_> {
         hits.extend(self.literals_lacking(owner, id));
         let cause = if self.new[id].kind == Kind::Variant { Cause::Unmatched } else { Cause::Required };
         self.report(self.new.qualified_name(id), cause, hits, Vec::new());
+    }
+
+    /// An abstract class has stopped implementing a method for its subclasses.
+    pub fn heirs_without(&self, pair: &Pair) -> Vec<Hit> {
+        let (before, r) = (self.before, self.after);
+        let count = |r: &Resolver, it| r.signature(&Callable::new(it, true)).counts().1;
+        let is_lost = |&&old: &&DefinitionId| {
+            pair.new.iter().all(|&new| count(r, self.symbol(new)) != count(before, self.symbol(old)))
+        };
+        let is_implementation = |&&old: &&DefinitionId| {
+            self.old[old].kind == Kind::Function && !self.old[old].is(Flags::ABSTRACT)
+        };
+        let Some(lost) = pair.old.iter().filter(is_implementation).find(is_lost).map(|&id| self.symbol(id))
+        else {
+            return Vec::new();
+        };
+        let class =
+            self.old.owner(lost.id).and_then(|it| self.difference.pair_of_old(it)?.new.first().copied());
+        let Some(class) = class.filter(|&it| self.new[it].is(Flags::ABSTRACT)).map(|it| self.symbol(it))
+        else {
+            return Vec::new();
+        };
+        let found = |of| {
+            let mut found = r.member(&Value::object(of), before.name(lost), Space::Any, self.file).symbols;
+            found.retain(|&it| count(r, it) == count(before, lost));
+            found
+        };
+        let has_body = |of| found(of).iter().any(|&it| !r.definition(it).is(Flags::ABSTRACT));
+        let has_library_base = || {
+            r.ancestors(class)
+                .iter()
+                .chain([&class])
+                .any(|&it| r.bases(it).iter().any(|base| r.classes_of(base).is_empty()))
+        };
+        let verdict = match () {
+            () if has_body(class) => return Vec::new(),
+            () if !found(class).is_empty() => Verdict::Sure,
+            () if self.old[lost.id].is(Flags::OVERRIDE)
+                && self.has(Habits::OVERLOADS)
+                && has_library_base() =>
+            {
+                Verdict::Possible
+            }
+            () => return Vec::new(),
+        };
+        let heirs = descendants(r, class, &mut self.coverage.borrow_mut()).into_iter();
+        let heirs = heirs.filter(|&it| !r.definition(it).is(Flags::ABSTRACT) && !has_body(it));
+        heirs
+            .map(|it| Hit::new(it.file, r.outline(it.file).position(it.id), verdict, Role::Override))
+            .collect()
     }
 
     fn lacking(&self, class: Symbol, member: DefinitionId) -> Option<Hit> {

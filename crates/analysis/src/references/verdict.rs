@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
 
     fn mention(&self, file: FileId, mention: Expr) -> Option<Hit> {
         let outline = self.resolver.outline(file);
-        let meaning = self.resolver.meaning(file, mention);
+        let meaning = self.resolver.meaning_as_called(file, mention);
         let at = outline[mention].span.start;
         let is_quoted = outline.region_at(at) == Some(Region::String);
         let (target, verdict) = match self.target_of(&meaning) {

@@ -1,5 +1,7 @@
 //! What calls give, generics included.
 
+use std::rc::Rc;
+
 use super::meaning::{Meaning, Part, Rest};
 use super::names::unbound;
 use super::resolver::Resolver;
@@ -299,6 +301,25 @@ impl Resolver<'_> {
             .iter()
             .find_map(|part| if let Part::Symbol(it) = part { Some(it.bindings.clone()) } else { None });
         bindings.unwrap_or_else(|| own.clone())
+    }
+
+    /// Without the overloads that cannot take the call's arguments, unless none can.
+    pub fn meaning_as_called(&self, file: FileId, mention: Expr) -> Rc<Meaning> {
+        let (outline, meaning) = (self.outline(file), self.meaning(file, mention));
+        let call = outline
+            .call_of(mention)
+            .filter(|_| meaning.symbols.len() > 1 && self.has_habit(file, Habits::OVERLOADS));
+        let Some(Form::Call(_, arguments)) = call.map(|it| outline[it].form) else { return meaning };
+        let fits = |it: Symbol| {
+            self.definition(it).kind != Kind::Function
+                || self.signature(&Callable::new(it, true)).misfit(outline, &outline[arguments]).is_none()
+        };
+        if !meaning.symbols.iter().any(|&it| fits(it)) {
+            return meaning;
+        }
+        let mut fitting = Meaning::clone(&meaning);
+        fitting.retain(fits);
+        Rc::new(fitting)
     }
 
     /// Everything that a call may run. `None` if some of it is not known.

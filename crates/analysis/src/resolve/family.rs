@@ -70,7 +70,11 @@ impl Resolver<'_> {
         match self.language(one.file).sharing {
             Sharing::Imports => false,
             // Each platform may have a file of its own.
-            Sharing::Folder => folder(self.path(one.file)) == folder(self.path(other.file)),
+            Sharing::Folder => {
+                a.is(Flags::CONDITIONAL)
+                    && b.is(Flags::CONDITIONAL)
+                    && folder(self.path(one.file)) == folder(self.path(other.file))
+            }
             Sharing::Namespaces => a.is(Flags::PARTIAL) && b.is(Flags::PARTIAL) && is_same_package(),
             Sharing::Headers(_) if one.file == other.file => is_same_package(),
             Sharing::Headers(_) if a.is(Flags::PRIVATE) || b.is(Flags::PRIVATE) || !is_same_package() => {
@@ -134,7 +138,6 @@ impl Resolver<'_> {
             || (is_virtual(a) && is_virtual(b))
             || b.is(Flags::ABSTRACT)
             || a.is(Flags::OVERRIDE);
-        let count = |it| self.members_of_kind(it, Kind::Parameter).len();
         let overloads = || {
             self.outline(inherited.file)
                 .named(b.scope, self.name(inherited))
@@ -143,7 +146,9 @@ impl Resolver<'_> {
         };
         match () {
             () if !language.has(Habits::DYNAMIC) && a.kind.is_callable() != b.kind.is_callable() => false,
-            () if language.has(Habits::OVERLOADS) && overloads().all(|it| count(it) != count(member)) => {
+            () if language.has(Habits::OVERLOADS)
+                && !overloads().any(|it| self.has_same_parameters(it, member)) =>
+            {
                 false
             }
             () if !may_override
@@ -154,6 +159,52 @@ impl Resolver<'_> {
             }
             () if language.has(Habits::STRUCTURAL) => self.satisfies(class, base),
             () => self.descends(class, base),
+        }
+    }
+
+    /// As far as can be told.
+    pub fn has_same_parameters(&self, one: Symbol, other: Symbol) -> bool {
+        let parameters = |it| {
+            let all = self.members_of_kind(it, Kind::Parameter).into_iter();
+            all.filter(|&it| !self.definition(it).is(Flags::RECEIVER)).collect::<Vec<_>>()
+        };
+        let type_name = |it: Symbol| {
+            let outline = self.outline(it.file);
+            outline.spelling(outline.head(outline[it.id].declared))
+        };
+        let differ = |(&a, &b): (&Symbol, &Symbol)| match (self.symbol_value(a), self.symbol_value(b)) {
+            (Value::Foreign, Value::Foreign) => {
+                self.language(a.file).extensions == self.language(b.file).extensions
+                    && type_name(a) != type_name(b)
+            }
+            (Value::Plain, Value::Foreign) | (Value::Foreign, Value::Plain) => {
+                self.has_habit(a.file, Habits::CLOSED_LIBRARY)
+                    && self.has_habit(b.file, Habits::CLOSED_LIBRARY)
+            }
+            // A type parameter cannot stand for a primitive.
+            (Value::Plain, Value::Parameter(_)) | (Value::Parameter(_), Value::Plain) => {
+                self.has_habit(a.file, Habits::CLOSED_LIBRARY)
+                    && self.has_habit(b.file, Habits::CLOSED_LIBRARY)
+            }
+            (a, b) => self.differ(&a, &b),
+        };
+        let (ours, theirs) = (parameters(one), parameters(other));
+        ours.len() == theirs.len() && !ours.iter().zip(&theirs).any(differ)
+    }
+
+    /// Whether two stated types are seen not to be the same.
+    fn differ(&self, one: &Value, other: &Value) -> bool {
+        use Value::{Foreign, Instance, List, Map, Plain, Tuple};
+        match (one, other) {
+            (Instance(a, _), Instance(b, _)) => !self.is_twin(*a, *b) && !self.name(*a).is_empty(),
+            (List(a), List(b)) => self.differ(a, b),
+            (Tuple(a), Tuple(b)) => {
+                a.len() != b.len() || a.iter().zip(b.iter()).any(|(a, b)| self.differ(a, b))
+            }
+            (Instance(..) | List(_) | Map(_) | Tuple(_), Plain)
+            | (Plain, Instance(..) | List(_) | Map(_) | Tuple(_)) => true,
+            (Instance(..) | Tuple(_), Foreign) | (Foreign, Instance(..) | Tuple(_)) => true,
+            _ => false,
         }
     }
 
@@ -188,18 +239,20 @@ impl Resolver<'_> {
             || outline.members(class.id).iter().any(|&id| outline[id].is(Flags::EMBEDDED))
     }
 
-    /// Whether a type has every method of an interface, each with as many parameters.
+    /// Whether a type has every method of an interface.
     pub fn satisfies(&self, class: Symbol, interface: Symbol) -> bool {
-        let count = |it| {
-            let parameters = self.members_of_kind(it, Kind::Parameter);
-            parameters.into_iter().filter(|&it| !self.definition(it).is(Flags::RECEIVER)).count()
+        let is_same = |own: Symbol, wanted: Symbol| {
+            let is_hidden = self.definition(wanted).is(Flags::PRIVATE)
+                && !(self.language(own.file).sees_private)(self.path(wanted.file), self.path(own.file));
+            let has_types = || {
+                self.has_same_parameters(own, wanted) && !self.differ(&self.result(own), &self.result(wanted))
+            };
+            self.definition(own).kind == Kind::Function
+                && (self.has_habit(own.file, Habits::DYNAMIC) || (!is_hidden && has_types()))
         };
         let has = |wanted: Symbol| {
             let found = self.member(&Value::object(class), self.name(wanted), Space::Any, class.file);
-            found
-                .symbols
-                .iter()
-                .any(|&it| self.definition(it).kind == Kind::Function && count(it) == count(wanted))
+            found.symbols.iter().any(|&it| is_same(it, wanted))
                 || (found.symbols.is_empty() && found.rest != Rest::Absent && self.embeds(class))
         };
         let ancestors = self.ancestors(interface);

@@ -189,8 +189,7 @@ impl Resolver<'_> {
     }
 
     fn is_overridden_by(&self, inherited: Symbol, own: Symbol) -> bool {
-        let count = |function| self.members_of_kind(function, Kind::Parameter).len();
-        self.definition(own).kind == Kind::Function && count(inherited) == count(own)
+        self.definition(own).kind == Kind::Function && self.has_same_parameters(inherited, own)
     }
 
     fn own_members(&self, class: Symbol, bindings: &Bindings, sought: Sought) -> Meaning {

@@ -75,6 +75,9 @@ impl Resolver<'_> {
         }
         match self.lexical(file, mention, space) {
             _ if *shape == Value::Foreign && !self.has_habit(file, Habits::IMPLICIT_THIS) => found,
+            constant if constant.rest == Rest::Absent && matches!(shape, Value::Map(_) | Value::List(_)) => {
+                constant
+            }
             constant if constant.symbols.is_empty() => found,
             _ if found.rest >= Rest::Lost && !self.has_habit(file, Habits::IMPLICIT_THIS) => found,
             constant => constant,

@@ -46,11 +46,20 @@ pub static LANGUAGE: Language = Language {
 
 fn read(b: &Builder) {
     if let Some(tree) = b.parse(&GRAMMAR) {
-        reader::Reader { b, is_conditional: b.text.contains("//go:build") }.statements(tree.root());
+        reader::Reader { b, is_conditional: b.text.contains("//go:build") && !is_ignored(b.text) }
+            .statements(tree.root());
     }
 }
 
+/// A program of its own that lies in a package's folder.
+fn is_ignored(text: &str) -> bool {
+    text.contains("//go:build ignore") || text.contains("// +build ignore")
+}
+
 fn marks(text: &str, mark: &mut dyn FnMut(&str)) {
+    if is_ignored(text) {
+        return;
+    }
     let mut is_in_group = false;
     for line in text.lines() {
         let code = line.trim();

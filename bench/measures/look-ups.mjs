@@ -1,23 +1,21 @@
-// What `codegraph_uses` costs on Django, in time against ripgrep and in pi's memory.
+// What `codegraph_uses` costs on Django, in time against ripgrep and in memory.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { fork, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { BUILT, TETHER } from "../../__test__/support/programs.mjs";
 import { seeded } from "../../__test__/support/random.mjs";
 import { django } from "../changes/projects/python.mjs";
 import { condaInstalled } from "../changes/registries.mjs";
 import { SETTLED_MS } from "../changes/scoring.mjs";
 import { OURS } from "../contenders.mjs";
-import { megabytes } from "../proc.mjs";
 import { PROJECTS } from "../projects.mjs";
 import { timed } from "../rounds.mjs";
 import { judge, number, quantile, ratios, spread } from "../statistics.mjs";
-import { COLLECTOR, collectGarbage } from "./footprint.mjs";
 
 const LOOK_UPS = 200;
 const IDLE_MS = 150_000;
-/** With an agent folder of its own, so that it can run beside ours. */
-const TWIN = { ...OURS };
 
 PROJECTS.django = { source: django.source, sampleFile: "django/shortcuts.py", questions: ["get_object_or_404"] };
 
@@ -50,7 +48,7 @@ async function lookUp(pi, symbol) {
 }
 
 export const lookUps = {
-  contenders: [OURS, TWIN],
+  contenders: [OURS],
   projects: ["django"],
   rounds: 9,
   async run(stage, rounds) {
@@ -72,21 +70,25 @@ export const lookUps = {
       await stage.clear();
     }
 
-    // A second pi gets as many prompts, whose calls are refused, so that pi's own growth cancels out.
-    const [pi, idle] = [await stage.launch(OURS, [COLLECTOR]), await stage.launch(TWIN, [COLLECTOR])];
-    const added = async () => {
-      await Promise.all([pi, idle].map(collectGarbage));
-      return megabytes(pi.pid, "Rss") - megabytes(idle.pid, "Rss");
+    const { agentDir, env } = stage.world;
+    const task = {
+      addon: join(BUILT, "addon.node"),
+      host: { agentDir, tether: TETHER, env },
+      root: stage.root,
+      names: some,
+      idleMs: IDLE_MS,
     };
+    const probe = fork(join(import.meta.dirname, "../probes/look-ups.mjs"), [JSON.stringify(task)]);
+    const [inUse] = await once(probe, "message");
+    const rested = once(probe, "message");
+
+    const pi = await stage.launch(OURS);
     await lookUp(pi, some.at(-1));
     for (const name of some) {
       await take("warm", pi, name);
-      await idle.prompt({ name: "codegraph_uses", args: { symbol: "no name" } });
-      await Promise.all([pi, idle].map((one) => one.send("new_session")));
+      await pi.send("new_session");
     }
-    const inUse = await added();
-    await pause(IDLE_MS);
-    const atRest = await added();
+    const [atRest] = await rested;
 
     const over = (key) => ratios(times[key], times[`${key}Grep`]);
     const row = (label, key) => [

@@ -1,6 +1,11 @@
 use crate::languages::other::is_among_tests;
-use crate::references::{Defined, Site, Uses};
+use crate::references::{Defined, Role, Site, Uses, Verdict};
 use crate::resolve::{Resolver, Symbol};
+
+const MAX_USERS: usize = 12;
+const BYTES_FOR_A_CHANGE: usize = 3 << 19;
+/// A look-up has parsed the direct users already, and its tests are an aside.
+const BYTES_FOR_A_LOOK_UP: usize = 1 << 16;
 
 /// Something whose tests are wanted. It belongs to the workspace that gave it.
 #[derive(Clone, Debug)]
@@ -9,13 +14,21 @@ pub struct Seed {
     /// Empty for a whole file.
     pub name: String,
     pub(super) symbol: Option<Symbol>,
-    /// Files that are known to use it.
-    pub(super) users: Vec<String>,
+    /// Files that use it, each with the chance that it runs it.
+    pub(super) users: Vec<(String, f32)>,
+    /// How much may be parsed to follow it.
+    pub(super) budget: usize,
 }
 
 impl Seed {
     pub fn of_file(path: &str) -> Self {
-        Self { path: path.into(), name: String::new(), symbol: None, users: Vec::new() }
+        Self {
+            path: path.into(),
+            name: String::new(),
+            symbol: None,
+            users: Vec::new(),
+            budget: BYTES_FOR_A_CHANGE,
+        }
     }
 
     pub fn is_test(&self) -> bool {
@@ -26,13 +39,11 @@ impl Seed {
         let seed = |(defined, &symbol): (&Defined, _)| Self {
             name: defined.full_name(),
             symbol: Some(symbol),
+            budget: BYTES_FOR_A_LOOK_UP,
             ..Self::of_file(&defined.path)
         };
-        if uses.defined.is_empty() {
-            vec![Self::of_sites("", "?", &uses.sites)]
-        } else {
-            uses.defined.iter().zip(&uses.symbols).map(seed).collect()
-        }
+        let of_sites = Self { budget: BYTES_FOR_A_LOOK_UP, ..Self::of_sites("", "?", &uses.sites) };
+        uses.defined.iter().zip(&uses.symbols).map(seed).chain([of_sites]).collect()
     }
 
     pub(crate) fn of_symbol(r: &Resolver, symbol: Symbol) -> Self {
@@ -44,8 +55,18 @@ impl Seed {
     }
 
     pub(crate) fn of_sites(path: &str, name: &str, sites: &[Site]) -> Self {
-        let mut users: Vec<_> = sites.iter().map(|it| it.path.clone()).collect();
-        users.dedup();
+        let chance = |site: &Site| match (site.verdict, site.role) {
+            (_, Role::Import | Role::InString | Role::Text) => 0.05,
+            (Verdict::Sure, _) => 0.7,
+            (Verdict::Possible, _) => 0.1,
+        };
+        let of_file = |sites: &[Site]| {
+            (sites[0].path.clone(), 1.0 - sites.iter().map(|it| 1.0 - chance(it)).product::<f32>())
+        };
+        let mut users: Vec<_> =
+            sites.chunk_by(|a, b| a.path == b.path).map(of_file).filter(|it| is_among_tests(&it.0)).collect();
+        users.sort_by(|a, b| b.1.total_cmp(&a.1));
+        users.truncate(MAX_USERS);
         Self { name: name.into(), users, ..Self::of_file(path) }
     }
 }

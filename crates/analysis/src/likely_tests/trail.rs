@@ -20,7 +20,7 @@ const MAX_TESTS: usize = 3;
 /// An edit of more is a rewrite, whose first parts stand for the rest.
 const MAX_SEEDS: usize = 24;
 const MAX_STEPS: usize = 60;
-const MAX_PARSED_BYTES: usize = 3 << 19;
+const USUAL_FILE_BYTES: usize = 32 << 10;
 /// Of the files that hold a name, so many tests and so many others are parsed.
 const FILES_PER_STEP: usize = 8;
 /// The chance that a function runs a given one of its calls.
@@ -39,9 +39,11 @@ const NAMESAKE: f32 = 0.6;
 pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
     with_deep_stack(|| {
         let r = &Resolver::new(workspace);
+        let budget = seeds.iter().map(|it| it.budget).max().unwrap_or_default();
         let mut trail = Trail {
             r,
-            budget: workspace.parsed_bytes() + MAX_PARSED_BYTES,
+            budget: workspace.parsed_bytes() + budget,
+            new_files: (budget / USUAL_FILE_BYTES).clamp(1, FILES_PER_STEP),
             open: Vec::new(),
             seen: FxHashSet::default(),
             scores: FxHashMap::default(),
@@ -56,6 +58,7 @@ pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
         seeds.iter().take(MAX_SEEDS).for_each(|seed| trail.start(seed));
         trail.follow();
         let mut sources: Vec<_> = seeds.iter().map(|it| it.path.as_str()).collect();
+        sources.retain(|path| !path.is_empty());
         sources.dedup();
         trail.best(&sources[..sources.len().min(MAX_SEEDS)])
     })
@@ -71,6 +74,8 @@ enum Code {
 struct Trail<'a> {
     r: &'a Resolver<'a>,
     budget: usize,
+    /// How many of a step's files may be new to parse, among tests and among others.
+    new_files: usize,
     /// With the chance that running it runs the changed code.
     open: Vec<(f32, Code)>,
     seen: FxHashSet<Code>,
@@ -97,14 +102,10 @@ impl Trail<'_> {
 
     fn start(&mut self, seed: &Seed) {
         let r = self.r;
-        for user in seed
-            .users
-            .iter()
-            .filter_map(|it| r.layout().find(it))
-            .filter(|&it| self.is_test(it))
-            .collect::<Vec<_>>()
-        {
-            self.credit(user, 0.9);
+        for (path, chance) in &seed.users {
+            if let Some(test) = r.layout().find(path).filter(|&it| self.is_test(it)) {
+                self.credit(test, *chance);
+            }
         }
         let Some(file) = r.workspace.earlier_layout.find(&seed.path) else { return };
         if self.is_test(file) || seed.symbol.is_some_and(|it| self.is_inline_test(it)) {
@@ -230,7 +231,7 @@ impl Trail<'_> {
             files.retain(|&file| {
                 let count = &mut counts[usize::from(is_among_tests(r.path(file)))];
                 *count += 1;
-                *count <= FILES_PER_STEP
+                *count <= if r.workspace.is_parsed(file) { FILES_PER_STEP } else { self.new_files }
             });
         };
         let doubt = DOUBT / (1.0 + r.files_with(Key::name(name)).len() as f32 / 40.0);

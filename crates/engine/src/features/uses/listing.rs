@@ -104,6 +104,13 @@ impl Listing<'_> {
         let unsure: Vec<_> = sites.iter().filter(|site| site.verdict == Verdict::Possible).collect();
         let room = if defined.is_empty() { sure } else { possible };
         for (reason, sites) in by_reason(&unsure) {
+            // Most strings are prose, so they give way first.
+            let room = match room {
+                _ if sites[0].role != Role::InString || room == Room::Texts(usize::MAX) => room,
+                Room::Texts(_) => Room::Numbers,
+                Room::Numbers => Room::Files(4),
+                Room::Files(files) => Room::Files(files.min(2)),
+            };
             parts.push(format!(
                 "Possible, {} {}:{}",
                 count(sites.len(), "use"),

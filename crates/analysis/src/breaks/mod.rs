@@ -12,6 +12,7 @@ mod overloads;
 mod own_file;
 mod report;
 mod required;
+mod results;
 mod unparsed;
 
 pub use judgement::{Change, Judgement, judge};

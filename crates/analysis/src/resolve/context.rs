@@ -9,8 +9,12 @@ use crate::outline::{Expr, Flags, Form, Kind, Place, Space};
 impl Resolver<'_> {
     /// `Nothing` if the place asks for no type.
     pub fn expected(&self, file: FileId, expr: Expr) -> Value {
+        self.remember_value(&self.memos.expected, (file, expr), || self.asked_by_place(file, expr))
+    }
+
+    fn asked_by_place(&self, file: FileId, expr: Expr) -> Value {
         let outline = self.outline(file);
-        let outer = |outer| self.deeper(|| self.expected(file, outer)).unwrap_or(Value::Unknown);
+        let outer = |outer| self.expected(file, outer);
         match outline[expr].place {
             Place::Argument(call, position) => self.expected_argument(file, call, expr, position as usize),
             Place::Assigned(target) => self.expected_of_target(file, target),

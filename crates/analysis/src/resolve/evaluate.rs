@@ -16,9 +16,7 @@ impl Resolver<'_> {
             Form::Unknown => Value::Unknown,
             Form::Nothing => Value::Nothing,
             Form::Plain => Value::Plain,
-            _ => self
-                .remember(&self.memos.values, (file, expr), || self.evaluate(file, expr))
-                .unwrap_or(Value::Unknown),
+            _ => self.remember_value(&self.memos.values, (file, expr), || self.evaluate(file, expr)),
         }
     }
 
@@ -157,7 +155,7 @@ impl Resolver<'_> {
                 Value::either(values.map(|value| self.value(file, value)))
             }
         };
-        self.remember(&self.memos.symbols, symbol, find).unwrap_or(Value::Unknown)
+        self.remember_value(&self.memos.symbols, symbol, find)
     }
 
     /// Of a variable's several definitions, only those that can reach this place count.

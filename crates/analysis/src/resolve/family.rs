@@ -53,7 +53,9 @@ impl Resolver<'_> {
         let is_sort_kept = language.has(Habits::DYNAMIC) || a.kind.is_callable() == b.kind.is_callable();
         match (self.class_of(one), self.class_of(other)) {
             _ if one.file == other.file && a.scope == b.scope => is_sort_kept && !a.is(Flags::ORDERED),
-            (Some(a), Some(b)) => is_sort_kept && self.is_twin(a, b),
+            (Some(a), Some(b)) => {
+                is_sort_kept && (a == b || self.deeper(|| self.is_twin(a, b)).unwrap_or(false))
+            }
             (None, None)
                 if self.outline(one.file).is_local(one.id) || self.outline(other.file).is_local(other.id) =>
             {

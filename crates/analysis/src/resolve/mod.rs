@@ -4,6 +4,7 @@ mod calls;
 mod context;
 mod evaluate;
 mod family;
+mod generics;
 mod library;
 mod meaning;
 mod members;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::meaning::Meaning;
 use super::value::{Symbol, Value};
+use crate::files::Pace;
 use crate::language::{Habits, Language};
 use crate::layout::{FileId, Layout};
 use crate::outline::{Definition, DefinitionId, Expr, Kind, Outline, Space};
@@ -15,6 +16,8 @@ use crate::words::Key;
 
 /// A longer chain of types is left unknown.
 const MAX_DEPTH: usize = 150;
+/// Between two looks at the clock.
+const STEPS_PER_LOOK: u32 = 1024;
 
 static NO_OUTLINE: LazyLock<Outline> = LazyLock::new(Outline::default);
 static NO_LANGUAGE: Language = Language::PLAIN;
@@ -27,6 +30,8 @@ pub struct Resolver<'a> {
     /// One file as it was before it changed.
     earlier: Option<(FileId, &'a Outline)>,
     depth: Cell<usize>,
+    steps: Cell<u32>,
+    is_stopped: Cell<bool>,
     pub(super) memos: Memos,
 }
 
@@ -34,6 +39,7 @@ pub struct Resolver<'a> {
 pub(super) struct Memos {
     pub meanings: Memo<(FileId, Expr), Rc<Meaning>>,
     pub values: Memo<(FileId, Expr), Value>,
+    pub expected: Memo<(FileId, Expr), Value>,
     pub symbols: Memo<Symbol, Value>,
     pub imports: Memo<(FileId, String), Value>,
     pub bases: Memo<Symbol, Rc<[Value]>>,
@@ -48,7 +54,14 @@ pub(super) struct Memos {
 
 impl<'a> Resolver<'a> {
     pub fn new(workspace: &'a Workspace<'a>) -> Self {
-        Self { workspace, earlier: None, depth: Cell::new(0), memos: Memos::default() }
+        Self {
+            workspace,
+            earlier: None,
+            depth: Cell::new(0),
+            steps: Cell::new(0),
+            is_stopped: Cell::new(false),
+            memos: Memos::default(),
+        }
     }
 
     /// The project as it is, but for one file.
@@ -139,6 +152,15 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    pub(super) fn remember_value<K: Clone + Eq + Hash>(
+        &self,
+        memo: &Memo<K, Value>,
+        key: K,
+        find: impl FnOnce() -> Value,
+    ) -> Value {
+        self.remember(memo, key, || find().within_bounds()).unwrap_or(Value::Unknown)
+    }
+
     pub(super) fn deeper<T>(&self, find: impl FnOnce() -> T) -> Option<T> {
         (!self.is_too_deep()).then(|| {
             self.depth.set(self.depth.get() + 1);
@@ -148,7 +170,12 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Also once time has run out, so that no chain of types can outlast a question.
     pub(super) fn is_too_deep(&self) -> bool {
-        self.depth.get() >= MAX_DEPTH
+        self.steps.set(self.steps.get().wrapping_add(1));
+        if self.steps.get().is_multiple_of(STEPS_PER_LOOK) {
+            self.is_stopped.set(self.workspace.pace() == Pace::Stop);
+        }
+        self.depth.get() >= MAX_DEPTH || self.is_stopped.get()
     }
 }

@@ -8,6 +8,8 @@ use crate::outline::{DefinitionId, ScopeId};
 const MAX_BRANCHES: usize = 48;
 /// Recursive generics would grow for ever.
 const MAX_NESTING: usize = 8;
+/// Each line of code can double a type's size.
+const MAX_PARTS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct Symbol {
@@ -157,6 +159,27 @@ impl Value {
             Self::Map(entry) => entry.0.is_foreign() && entry.1.is_foreign(),
             Self::Tuple(parts) | Self::Either(parts) => parts.iter().all(Self::is_foreign),
             _ => false,
+        }
+    }
+
+    pub fn within_bounds(self) -> Self {
+        if self.room_left(MAX_PARTS).is_some() { self } else { Self::Unknown }
+    }
+
+    fn room_left(&self, room: usize) -> Option<usize> {
+        let room = room.checked_sub(1)?;
+        match self {
+            Self::Instance(_, bindings) | Self::Function(Callable { bindings, .. }) => {
+                bindings.pairs().iter().try_fold(room, |room, pair| pair.1.room_left(room))
+            }
+            Self::Type(inner) | Self::List(inner) | Self::Promise(inner) | Self::Method(inner, _) => {
+                inner.room_left(room)
+            }
+            Self::Map(entry) => entry.1.room_left(entry.0.room_left(room)?),
+            Self::Tuple(parts) | Self::Either(parts) | Self::Callback(parts) => {
+                parts.iter().try_fold(room, |room, part| part.room_left(room))
+            }
+            _ => Some(room),
         }
     }
 

@@ -77,6 +77,16 @@ fn cycles_of_imports_bases_and_aliases_end() {
 }
 
 #[test]
+fn a_type_that_doubles_with_each_line_is_given_up() {
+    let lines: String = (0..60).map(|line| format!("v{} = (v{line}, v{line})\n", line + 1)).collect();
+    let text = format!(
+        "-- a.py --\nfrom lib import Wrap\nclass A:\n  def x(self): ...\nv0 = 1\n{lines}Wrap(v60).x()"
+    );
+    let verdicts: Vec<_> = ask(Memory::of(&text), "A.x").sites.iter().map(|it| it.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Possible]);
+}
+
+#[test]
 fn a_new_syntax_error_withholds_claims_and_says_so() {
     let (project, cache) = (Memory::of(&SHOP.replacen("def total():", "def (:", 1)), Cache::default());
     let judged = judge(

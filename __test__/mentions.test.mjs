@@ -139,6 +139,8 @@ test("an unknown subcommand is reported as that, whatever follows it, and help l
 
 test("the arguments of uses and tests are completed", NEEDS_TMUX, async (world) => {
   const terminal = await Terminal.open(world, await world.project("app", ROUTER));
+  // pi takes keys before the session has started, and does not ask again for what was typed by then.
+  await terminal.shows(/codegraph: ready/);
   for (const [typed, offered, answer] of [
     ["uses dispa", /→ Base\.dispatch +method/, /Base\.dispatch is defined at src\/base\.ts:6/],
     ["tests mail", /→ src\/mail\.ts/, /src\/mail\.ts: src\/mail\.test\.ts/],

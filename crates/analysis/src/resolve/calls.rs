@@ -170,6 +170,15 @@ impl Resolver<'_> {
         }
         let mut fitting = Meaning::clone(&meaning);
         fitting.retain(fits);
+        // Only types tell these apart. The nearest class's are taken, and the others stay possible.
+        let nearest = self.owner(fitting.symbols[0]);
+        let is_near = |it: Symbol| self.owner(it) == nearest || self.is_twin(it, fitting.symbols[0]);
+        let far: Vec<_> =
+            fitting.symbols.iter().copied().filter(|&it| self.is_member(it) && !is_near(it)).collect();
+        if !far.is_empty() {
+            fitting.retain(|it| !far.contains(&it));
+            fitting.rest = Rest::Unknown;
+        }
         Rc::new(fitting)
     }
 

@@ -81,13 +81,12 @@ test("notes, mentions and pointers hold with backslashes, spaces and CRLF", WIND
   assert.match(mentioned.prompts.at(-1), /\*\*`my src\/alpha\.ts`\*\* — alphaCart, lines 2-9\n.*hello from alpha/s);
   assert.match(mentioned.requests.at(-1).results[0], /^\[lines \d+-\d+ of my src\/alpha\.ts .*: as last shown\]$/m);
 
-  let parameters = "value: number";
+  const [one, two] = ["(value: number)", "(value: number, next: number)"];
   for (const path of ["my src\\round.ts", `${lowerDrive(root)}\\MY SRC\\round.ts`]) {
-    const more = `${parameters}, next${parameters.length}: number`;
-    const { note } = await pi.prompt(edit(path, `(${parameters})`, `(${more})`));
+    const { note } = await pi.prompt(edit(path, one, two));
     assert.match(note, /my src\/alpha\.ts:7\b/, path);
     assert.doesNotMatch(note, /[\r␍]/);
-    parameters = more;
+    await pi.prompt(edit(path, two, one));
   }
 });
 

@@ -2,7 +2,7 @@
 //! its own packages where a package manager would link them.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use oxc_resolver::{
@@ -19,6 +19,8 @@ use crate::words::is_among;
 pub const BARE_FOLDER: &str = ".";
 const EXTENSIONS: [&str; 11] =
     [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".json"];
+/// The resolver looks for settings only from an absolute path, which on Windows needs one.
+const DRIVE: &str = if cfg!(windows) { "C:" } else { "" };
 const BUILT_FOLDERS: &str = "dist build lib out esm cjs types";
 
 #[derive(Default)]
@@ -77,7 +79,7 @@ impl Project {
         let absent = || io::Error::from(io::ErrorKind::NotFound);
         let (listing, packages) = self.0.as_ref().ok_or_else(absent)?;
         let path = path.to_string_lossy().replace('\\', "/");
-        let mut path = path.trim_matches('/').to_owned();
+        let mut path = path.trim_start_matches(DRIVE).trim_matches('/').to_owned();
         if path == "node_modules"
             || path.strip_prefix("node_modules/@").is_some_and(|scope| !scope.contains('/'))
         {
@@ -208,7 +210,7 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
         return layout.find(from).map_or(Import::Lost, Import::File);
     }
     let imports = layout.derived(imports);
-    let from = Path::new("/").join(from);
+    let from = PathBuf::from(format!("{DRIVE}/{from}").replace('/', MAIN_SEPARATOR_STR));
     // Settings that cannot be read must not cost the imports that need none.
     let without_settings = || imports.resolver.resolve(from.parent().unwrap_or(&from), name);
     let is_relative = name.starts_with('.');

@@ -6,9 +6,10 @@ import { fileURLToPath } from "node:url";
 
 const root = join(fileURLToPath(import.meta.url), "../..");
 const PACKAGES = ["--package", "pi-codegraph-native", "--package", "mcp-tether"];
+const PROFILE = process.env.PI_CODEGRAPH_PROFILE ?? "release";
 const cargo = spawnSync(
   "cargo",
-  ["build", "--release", ...PACKAGES, "--locked", "--message-format=json-render-diagnostics"],
+  ["build", `--profile=${PROFILE}`, ...PACKAGES, "--locked", "--message-format=json-render-diagnostics"],
   {
     cwd: root,
     encoding: "utf8",

@@ -24,7 +24,15 @@ export declare class Session {
   toolEnded(id: string, tool: string): void
   /** A tool has run, and may have written `path` or other files. */
   toolFinished(tool: string, path?: string | undefined | null): void
-  /** `edit` or `write` is about to change `path`. It never rejects. */
+  /** A tool is about to run. The files are taken as they are before the first of a step. It never rejects. */
+  beforeTool(tool: string, path?: string | undefined | null): Promise<void>
+  /** All the tools of one message have ended. Gives a note, if there is something to say. It never rejects. */
+  afterStep(): Promise<Note | null>
+  /** Ends the waits of `beforeTool` and `afterStep`. */
+  cancelStep(): void
+  /** The model has stopped. Gives a line for the person, if it has left sure breaks. */
+  afterRun(): string | null
+  /** For a host that does not tell of steps: `edit` or `write` is about to change `path`. It never rejects. */
   beforeEdit(path: string): Promise<void>
   /** That tool has ended. Gives a note for its result, if there is something to say. It never rejects. */
   afterEdit(path: string): Promise<string | null>
@@ -104,6 +112,14 @@ export interface Host {
   env: Record<string, string>
 }
 
+export interface Invocation {
+  args: Array<string>
+  cwd: string
+  /** The path of `mcp-tether`. */
+  tether: string
+  env: Record<string, string>
+}
+
 /** An answer in blocks for display, with no control characters. */
 export declare function layout(text: string): Array<Block>
 
@@ -112,6 +128,19 @@ export interface Leads {
   text: string
   /** In the order of the text. */
   files: Array<string>
+}
+
+/** What a step has broken, and which tests to run. */
+export interface Note {
+  text: string
+  /** To be stored with the message. */
+  details: NoteDetails
+}
+
+export interface NoteDetails {
+  format: 1
+  summary: string
+  isWarning: boolean
 }
 
 export interface Notice {
@@ -124,6 +153,15 @@ export type Occasion = 'session' | 'prompt' | 'command'
 
 /** `text` on one line, with no control characters. */
 export declare function oneLine(text: string): string
+
+export interface Output {
+  stdout: string
+  stderr: string
+  status: number
+}
+
+/** Runs `pi-codegraph-native <args>`, and gives what to print. `onProgress` gets a few words now and then. */
+export declare function runCommandLine(invocation: Invocation, onProgress: (line: string) => void): Promise<Output>
 
 /** An answer that is about to be sent to the model. */
 export interface SentAnswer {

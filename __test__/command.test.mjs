@@ -38,7 +38,7 @@ test("status describes the project and starts no server", async (world) => {
     ),
   );
   assert.deepEqual(starts(), []);
-  assert.match(await pi.command("stats"), /There is no \/codegraph stats\. Try: status, uses, tests, init/);
+  assert.match(await pi.command("stats"), /There is no \/codegraph stats\. Try: status, uses, check, tests, init/);
 });
 
 test("init builds the index with progress, and the tools are there at the next prompt", async (world) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { explore } from "./support/model.mjs";
-import { FIXTURES } from "./support/programs.mjs";
+import { FIXTURES, PI } from "./support/programs.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
@@ -73,3 +73,18 @@ test(
     assert.match(terminal.model.requests.at(-1).results[1], /^\[lines 1-9 of src\/alpha\.ts/m);
   },
 );
+
+test("a session with the first mention, leads and note on an edit opens whole", NEEDS_TMUX, async (world) => {
+  const root = await world.project("alpha");
+  const stored = readFileSync(join(FIXTURES, "messages-1.jsonl"), "utf8").replaceAll("$ROOT", root);
+  const file = join(world.write(world.folder, { "old.jsonl": stored }), "old.jsonl");
+  const terminal = await Terminal.open(world, root, { args: ["--session", file] });
+  const screen = await terminal.shows(/codegraph attached 0\.2 KB · round.*codegraph guesses src\/alpha\.ts.*Done\./s);
+  // An older pi lets no extension draw in the results of its own tools.
+  if (PI.version >= "1") assert.match(screen, /round now takes other parameters/);
+  await terminal.prompt("Go on", "All done");
+  await terminal.shows(/All done/);
+  const { prompts, results } = terminal.model.requests.at(-1);
+  assert.match(prompts.join("\n"), /export function round.*Guesses at where to start/s);
+  assert.match(results[0], /\[round now takes other parameters\. Not yet edited: src\/alpha\.ts:7\.\]$/);
+});

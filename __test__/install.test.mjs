@@ -14,6 +14,7 @@ import { test } from "./support/world.mjs";
 const NAME = "pi-codegraph-native";
 const PLATFORM = basename(BUILT);
 const SIDECAR = `npm/${PLATFORM}/${basename(TETHER)}`;
+const PROGRAMS = ["npm/mcp-tether", `npm/${NAME}.mjs`, SIDECAR];
 const run = promisify(execFile);
 /** pi runs npm.cmd through cmd.exe, and under Wine that npm never ends. */
 const NOT_UNDER_WINE = { onWindows: !IS_WINE };
@@ -90,11 +91,11 @@ test("the tarball holds only what runs, with its run bits and no install script"
     .map(({ parentPath, name }) => relative(folder, join(parentPath, name)).replaceAll("\\", "/"));
   assert.deepEqual(
     files.filter((file) => !/^(extensions?\/[\w/-]+\.ts|README(\.\w+)?\.md)$/.test(file)).sort(),
-    ["LICENSE", "index.d.ts", "package.json", "npm/mcp-tether", `npm/${PLATFORM}/addon.node`, SIDECAR].sort(),
+    ["LICENSE", "index.d.ts", "package.json", ...PROGRAMS, `npm/${PLATFORM}/addon.node`].sort(),
   );
   const { scripts, dependencies } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
   assert.deepEqual([scripts, dependencies], [undefined, undefined]);
-  for (const file of ["npm/mcp-tether", SIDECAR]) fs.accessSync(join(folder, file), fs.constants.X_OK);
+  for (const file of PROGRAMS) fs.accessSync(join(folder, file), fs.constants.X_OK);
 });
 
 test("a sidecar that lost its run bit is repaired", { appliesIf: !IS_WINDOWS }, async (world, t) => {
@@ -116,11 +117,9 @@ test(
       npm_config_offline: "true",
       CARGO_HOME: process.env.CARGO_HOME ?? join(homedir(), ".cargo"),
       RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
-      // Kept dependencies and no optimisation bring the build from minutes to seconds.
-      CARGO_TARGET_DIR: join(ROOT, "target/install-test"),
-      CARGO_PROFILE_RELEASE_OPT_LEVEL: "0",
-      CARGO_PROFILE_RELEASE_LTO: "off",
-      CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "16",
+      // The libraries that `cargo test` has compiled bring the build from ten minutes to one.
+      CARGO_TARGET_DIR: join(ROOT, "target"),
+      PI_CODEGRAPH_PROFILE: "dev",
     });
     await assertAnswers(world);
   },

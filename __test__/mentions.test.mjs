@@ -102,7 +102,7 @@ test("a mention counts as shown, so a later answer points to it", async (world) 
   assert.match(requests[1].results[0], /^\[lines 2-9 of src\/alpha\.ts .*: as last shown\]$/m);
 });
 
-test("a mention in a message that is typed while the model works comes along too", {
+test("a mention in a message that is typed while the model works comes along, and does not delay it", {
   appliesIf: PI.version >= "1",
 }, async (world) => {
   const pi = await world.pi(await world.project("app", SESSIONS));
@@ -111,16 +111,16 @@ test("a mention in a message that is typed while the model works comes along too
     return bash("true");
   };
   const { requests } = await pi.prompt(steering);
-  const first = requests.find(({ prompts }) => prompts.some((text) => text.startsWith("Mind")));
-  assert.equal(attached(first).length, 1);
+  assert.ok(requests[1].prompts.some((text) => text.startsWith("Mind")));
+  assert.deepEqual([attached(requests[1]).length, requests.length], [1, 2]);
 });
 
 test("uses and tests answer with no turn, no context and no process", async (world) => {
   const pi = await world.pi(await world.project("app", ROUTER));
   assert.match(await pi.command("uses src/compose.ts#compose"), /^compose is defined at src\/compose\.ts:1.*15 uses/s);
   assert.equal(await pi.command("tests src/mail.ts"), "Likely tests:\nsrc/mail.ts: src/mail.test.ts");
-  assert.match(await pi.command("tests"), /^No indexed file has been edited/);
-  assert.match(await pi.command("tests nowhere.ts"), /^There is no file nowhere\.ts/);
+  assert.match(await pi.command("tests"), /^No source file has changed/);
+  assert.match(await pi.command("tests nowhere.ts"), /^There is no file or folder nowhere\.ts/);
   assert.match(await pi.command("uses"), /^Name a symbol/);
   assert.deepEqual([pi.model.requests, world.others()], [[], []]);
   assert.deepEqual((await pi.prompt(edit("src/compose.ts", "map", "flatMap"))).prompts, ["Go on."]);

@@ -1,33 +1,31 @@
-// The note on an edit's result.
+// What a note says of a change.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bash, edit, explore, write } from "./support/model.mjs";
+import { inBrief } from "./support/notes.mjs";
 import { CARTS, lines, ROUTER, WEB_APP } from "./support/samples.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { test } from "./support/world.mjs";
 
 const NEW_PARAMETER = edit("src/compose.ts", "(steps: Function[],", "(name: string, steps: Function[],");
 const rename = (from, to) => edit("src/compose.ts", `const ${from} =`, `const ${to} =`);
+const SIX = ":2, :3, :4, :5, :6, :7";
 const TESTS = "Likely tests: src/compose.test.ts";
 
-/** The notes that the model got for one prompt's edits, with "" for none. */
+/** The notes that the model got for one prompt's steps, with "" for none. */
 async function notesOf(pi, ...steps) {
-  const { results, requests } = await pi.prompt(...steps);
-  const edits = results.filter(({ toolName }) => ["edit", "write"].includes(toolName));
-  for (const { isError, text, note } of edits) {
-    assert.ok(!isError && text.startsWith("Successfully"), text);
-    assert.ok(!note || requests.at(-1).results.some((sent) => sent.endsWith(note)));
-  }
-  return edits.map(({ note }) => note ?? "");
+  const { results, notes } = await pi.prompt(...steps);
+  for (const { isError, text } of results) assert.ok(!isError, text);
+  return notes.map(inBrief);
 }
 
 const piIn = async (world, files, folder = "") => world.pi(join(await world.project("app", files), folder));
 
 test("new parameters list the calls under any alias, and no namesake, with no process", async (world) => {
   assert.deepEqual(await notesOf(await piIn(world, ROUTER), NEW_PARAMETER), [
-    "[compose now takes other parameters. Not yet edited: src/base.ts:8; src/combine.ts:2; " +
-      `src/compose.test.ts (6 calls); src/lazy.ts:3. Possibly: src/base.ts:4.\n${TESTS}]`,
+    "compose now takes other parameters. Not yet edited: src/base.ts:8; src/combine.ts:2; " +
+      `src/compose.test.ts${SIX}; src/lazy.ts:3. Possibly: src/base.ts:4.\n${TESTS}`,
   ]);
   assert.deepEqual(world.others(), []);
 });
@@ -35,9 +33,10 @@ test("new parameters list the calls under any alias, and no namesake, with no pr
 test("a rename lists imports and re-exports, and a re-export's rename lists those behind it", async (world) => {
   const mendFront = edit("src/index.ts", "compose as chain", "pipe");
   assert.deepEqual(await notesOf(await piIn(world, ROUTER), rename("compose", "pipe"), mendFront), [
-    "[compose was renamed to pipe. Not yet edited: src/base.ts:1, :4, :8; src/compose.test.ts (7 uses); " +
-      `src/index.ts:1; src/lazy.ts:2, :3. Less likely: 1 other file.\n${TESTS}]`,
-    "[chain is no longer exported. Not yet edited: src/combine.ts:1, :2.]",
+    "compose was renamed to pipe. Not yet edited: src/base.ts:1, :4, :8; src/compose.test.ts (7 uses); " +
+      `src/index.ts:1; src/lazy.ts:2, :3. Less likely: 1 other file.\n${TESTS}`,
+    "chain is no longer exported. Not yet edited: src/combine.ts:1, :2.\n" +
+      "Still to edit for compose: src/base.ts:1, :4, :8; src/compose.test.ts (7 uses); src/lazy.ts:2, :3.",
   ]);
 });
 
@@ -46,34 +45,31 @@ test("a body, a comment or an optional parameter lists no use, and tests come on
   const change = (from, to) => edit("src/compose.ts", from, to);
   const comment = change("export", "// Joins steps.\nexport");
   const optional = change("onError?: Function", "onError?: Function, limit = 1");
-  assert.deepEqual(await notesOf(pi, comment, change("map", "flatMap"), optional), ["", `[${TESTS}]`, ""]);
-  assert.deepEqual(await notesOf(pi, change("flatMap", "map")), [`[${TESTS}]`]);
+  assert.deepEqual(await notesOf(pi, comment, change("map", "flatMap"), optional), ["", `${TESTS}`, ""]);
+  assert.deepEqual(await notesOf(pi, change("flatMap", "map")), [`${TESTS}`]);
 });
 
 test("uses that are mended drop out, also in the same message", async (world) => {
   const earlier = edit("src/lazy.ts", "compose([])", 'compose("lazy", [])');
   const beside = [NEW_PARAMETER, edit("src/base.ts", "compose(steps,", 'compose("route", steps,')];
   const notes = await notesOf(await piIn(world, ROUTER), earlier, beside);
-  assert.match(
-    notes.join(),
-    /Not yet edited: src\/base\.ts:8; src\/combine\.ts:2; src\/compose\.test\.ts \(6 calls\)\./,
-  );
+  assert.match(notes.join(), /Not yet edited: src\/base\.ts:8; src\/combine\.ts:2; src\/compose\.test\.ts:2, /);
 });
 
 test("over a chain of edits, with a sync between them, the first name's uses are still listed", async (world) => {
   const steps = [rename("compose", "pipe"), explore("pipe"), rename("pipe", "flow")];
-  const [, last] = await notesOf(await piIn(world, ROUTER), ...steps);
+  const [, , last] = await notesOf(await piIn(world, ROUTER), ...steps);
   assert.match(
     last,
-    /^\[compose was renamed to flow\. Not yet edited: src\/base\.ts:1, :4, :8; .* src\/lazy\.ts:2, :3\./,
+    /^compose was renamed to flow\. Not yet edited: src\/base\.ts:1, :4, :8; .* src\/lazy\.ts:2, :3\./,
   );
 });
 
 test("an edit that leaves a bracket open is judged with the one that closes it", async (world) => {
   const open = edit("src/compose.ts", "const compose = (", "const pipe = memo((");
   const [first, second] = await notesOf(await piIn(world, ROUTER), open, edit("src/compose.ts", "\n};", "\n});"));
-  assert.equal(first, "[A new syntax error is in src/compose.ts, so what the change breaks was not checked.]");
-  assert.match(second, /^\[compose was (removed|renamed to pipe)\. Not yet edited: src\/base\.ts:1/);
+  assert.equal(first, "A new syntax error is in src/compose.ts, so what the change breaks was not checked.");
+  assert.match(second, /^compose was (removed|renamed to pipe)\. Not yet edited: src\/base\.ts:1/);
 });
 
 test("a function that has moved, and is exported from its old place still, breaks nothing", async (world) => {
@@ -88,11 +84,12 @@ test("with a stale index, the lines are those on disk, and new and deleted files
   const user = write("src/new/tax.test.ts", lines('import { tax } from "./tax";', "tax();"));
   assert.deepEqual(await notesOf(pi, unseen, created, user, NEW_PARAMETER), [
     "",
-    "[Likely tests: src/new/tax.test.ts]",
-    "[compose now takes other parameters. Not yet edited: src/base.ts:9; src/combine.ts:2. Possibly: src/base.ts:5.]",
+    "",
+    "Likely tests: src/new/tax.test.ts",
+    "compose now takes other parameters. Not yet edited: src/base.ts:9; src/combine.ts:2. Possibly: src/base.ts:5.",
   ]);
   assert.deepEqual(await notesOf(pi, edit("src/new/tax.ts", "tax()", "tax(rate: number)")), [
-    "[tax now takes other parameters. Not yet edited: src/new/tax.test.ts:2.\nLikely tests: src/new/tax.test.ts]",
+    "tax now takes other parameters. Not yet edited: src/new/tax.test.ts:2.\nLikely tests: src/new/tax.test.ts",
   ]);
 });
 
@@ -100,8 +97,8 @@ test("CRLF and a BOM change nothing, and paths start from the session's folder",
   const saved = Object.entries(ROUTER).map(([path, text]) => [path, `\ufeff${text.replaceAll("\n", "\r\n")}`]);
   const pi = await piIn(world, Object.fromEntries(saved), "src");
   assert.deepEqual(await notesOf(pi, { ...NEW_PARAMETER, args: { ...NEW_PARAMETER.args, path: "compose.ts" } }), [
-    "[compose now takes other parameters. Not yet edited: base.ts:8; combine.ts:2; " +
-      "compose.test.ts (6 calls); lazy.ts:3. Possibly: base.ts:4.\nLikely tests: compose.test.ts]",
+    "compose now takes other parameters. Not yet edited: base.ts:8; combine.ts:2; " +
+      `compose.test.ts${SIX}; lazy.ts:3. Possibly: base.ts:4.\nLikely tests: compose.test.ts`,
   ]);
 });
 
@@ -114,7 +111,7 @@ test("in Python, overrides, keywords, constructors and fixtures are followed", a
     edit("src/web/scaffold.py", "def add_rule", "def add_route"),
   );
   assert.deepEqual(
-    notes.map((note) => note.split("\n")[0].replace(/^\[|\]$/g, "")),
+    notes.map((note) => note.split("\n")[0]),
     [
       "App now takes other parameters. Not yet edited: tests/conftest.py:5.",
       "App.add_rule now takes other parameters. Not yet edited: tests/test_basic.py:2. Possibly: src/web/firewall.py:7.",
@@ -137,7 +134,7 @@ test("a call on an object of unknown type is only possible, whatever the object 
     "loose.ts": lines('route((c) => c.send("/"));', 'route((reply) => reply.send("/"));'),
   });
   assert.deepEqual(await notesOf(pi, edit("context.ts", "Context {\n  send", "Context {\n  post")), [
-    "[Context.send was renamed to post. Not yet edited: typed.ts:2. Possibly: loose.ts:1, :2.]",
+    "Context.send was renamed to post. Not yet edited: typed.ts:2. Possibly: loose.ts:1, :2.",
   ]);
 });
 
@@ -158,7 +155,7 @@ test("in Java, a field with a lost method's name neither hides the loss nor coun
   );
   const pi = await piIn(world, { "Cart.java": cart, "Pay.java": pay });
   assert.deepEqual(await notesOf(pi, edit("Cart.java", "int total()", "int sum()")), [
-    "[Cart.total was renamed to sum. Not yet edited: Pay.java:3.]",
+    "Cart.total was renamed to sum. Not yet edited: Pay.java:3.",
   ]);
 });
 
@@ -179,7 +176,7 @@ test("a Go type that loses an interface breaks the places that pass it as one", 
   );
   const cart = lines("package main", "type Cart struct{}", "func (c Cart) Total() int { return 0 }");
   const pi = await piIn(world, { "main.go": main, "cart.go": cart });
-  const note = "[Cart no longer implements Payer. Not yet edited: main.go:7, :11.]";
+  const note = "Cart no longer implements Payer. Not yet edited: main.go:7, :11.";
   const [wider, undone] = [edit("cart.go", "Total()", "Total(tax int)"), edit("cart.go", "tax int", "")];
   assert.deepEqual(await notesOf(pi, wider, undone, edit("cart.go", "Total", "Sum")), [note, "", note]);
 });
@@ -191,8 +188,8 @@ test("a name with very many users stays within 600 characters, and counts the re
   ]);
   const pi = await piIn(world, { ...ROUTER, ...Object.fromEntries(users) });
   const [note] = await notesOf(pi, write("src/compose.ts", ""));
-  assert.ok(note.length <= 600, note);
-  const [, rest] = note.match(/^\[compose was removed\. .* src\/users\/\{user0\.ts, .*\} and (\d+) more files\./);
+  assert.ok(`[codegraph: ${note}]`.length <= 600, note);
+  const [, rest] = note.match(/^compose was removed\. .* src\/users\/\{user0\.ts, .*\} and (\d+) more files\./);
   assert.equal(note.split("\n")[0].match(/\.ts\b/g).length + Number(rest), 84);
 });
 
@@ -200,7 +197,7 @@ test("in a language that is not parsed, lost names are looked for, and the note 
   const pi = await piIn(world, { "a.rb": "def a\n  1\nend\n", "b.rb": "a()\n" });
   const limit = "The language of a.rb is not parsed, so only lost names were looked for.";
   const steps = [edit("a.rb", "1", "2"), edit("a.rb", "2", "3"), edit("a.rb", "def a", "def c")];
-  assert.deepEqual(await notesOf(pi, ...steps), [`[${limit}]`, "", `[a was removed. Possibly: b.rb:1.\n${limit}]`]);
+  assert.deepEqual(await notesOf(pi, ...steps), [`${limit}`, "", `a was removed. Possibly: b.rb:1.\n${limit}`]);
 });
 
 test("with no index, a damaged one, a failed edit or the setting off, there is no note", async (world) => {
@@ -211,7 +208,7 @@ test("with no index, a damaged one, a failed edit or the setting off, there is n
   const root = await world.project("app", ROUTER);
   const pi = await world.pi(root);
   const { isError, note } = await pi.prompt(rename("nothing", "pipe"));
-  assert.deepEqual([isError, note], [true, undefined]);
+  assert.deepEqual([isError, note], [true, ""]);
   world.settings({ editNotes: false });
   assert.deepEqual(await notesOf(await world.pi(root), NEW_PARAMETER), [""]);
   world.write(root, { ".codegraph/codegraph.db": `SQLite format 3\0${"x".repeat(9000)}` });
@@ -225,7 +222,9 @@ test(
     const root = await world.project("app", { ...ROUTER, "src/调用\x1b[45m.ts": ROUTER["src/lazy.ts"] });
     const terminal = await Terminal.open(world, root, { columns: 40, rows: 90 });
     await terminal.prompt("Go on", NEW_PARAMETER, "All done");
-    const screen = (await terminal.shows(/All done/)).replace(/\s/g, "");
+    await terminal.shows(/All done/);
+    terminal.press("C-o");
+    const screen = (await terminal.shows(/Likely/)).replace(/\s/g, "");
     assert.match(screen, /name:string.*composenowtakesotherparameters.*调用␛\[45m\.ts:3.*Likelytests.*Alldone/);
     assert.ok(!terminal.bytes.includes("\x1b[45m"));
   },

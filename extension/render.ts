@@ -3,7 +3,7 @@ import type * as Pi from "@earendil-works/pi-coding-agent";
 import type { MessageRenderer, Theme, ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
 import type * as Tui from "@earendil-works/pi-tui";
 import type { Component } from "@earendil-works/pi-tui";
-import type { AnswerDetails, Block } from "../index.js";
+import type { AnswerDetails, Block, NoteDetails } from "../index.js";
 import type { Addon } from "./addon.ts";
 
 type Host = Pick<typeof Pi, "getLanguageFromPath" | "highlightCode"> &
@@ -54,7 +54,7 @@ export function renderers(tool: string, addon: Addon, sentLength: (key: string) 
   };
 }
 
-/** pi's own drawing of `edit` and `write` leaves their text out, and our note with it. */
+/** Stored sessions have notes in the results of `edit` and `write`, whose text pi's own drawing leaves out. */
 export function withEditNote(own: ToolRenderers | undefined, addon: Addon): ToolRenderers | undefined {
   const renderOwn = own?.renderResult;
   if (!renderOwn) return own;
@@ -109,6 +109,22 @@ export function leads(
   const rows = String(content).split("\n").slice(1);
   const wrap = (row: string, width: number): string[] => host.wrapTextWithAnsi(` ${muted(row)}`, width);
   return lines((width) => [`${title} ${muted("guesses")}`, ...rows.flatMap((row) => wrap(row, width))]);
+}
+
+/** What a step has broken. */
+export function note(
+  addon: Addon,
+  ...[{ content, details }, { expanded }, theme]: Parameters<MessageRenderer>
+): Component {
+  const { summary, isWarning } = (details ?? {}) as Partial<NoteDetails>;
+  const title = ` ${theme.fg("toolTitle", theme.bold("codegraph"))}`;
+  const painted = (text: unknown): string =>
+    ` ${theme.fg(isWarning ? "warning" : "muted", addon.oneLine(String(text)))}`;
+  const rows = String(content)
+    .replace(/^\[codegraph: |\]$/g, "")
+    .split("\n");
+  if (!expanded) return oneRow(title + painted(summary ?? rows[0]));
+  return lines((width) => [title, ...rows.flatMap((row) => host.wrapTextWithAnsi(painted(row), width))]);
 }
 
 function paint({ text, file, firstLine = 1 }: Block, theme: Theme, width: number): string[] {

@@ -25,7 +25,8 @@ if (task !== "lint" && task !== "windows") node("scripts/build.mjs");
 if (task !== "lint" && process.platform === "win32") run("cargo", "build", "--locked", "--package", "test-processes");
 
 /** The test files that lean on pi's API, or on codegraph's socket, schema and prose. */
-const UPSTREAM = "answers command edits leads mentions neighbours notes repeats session stale states transport uses";
+const UPSTREAM =
+  "answers command edits leads mentions neighbours notes repeats session stale states steps transport uses";
 
 /** Node's arguments to run the test files that have one of `parts` in their name, or all. */
 function testing(parts) {

@@ -18,8 +18,8 @@ use serde_json::Value;
 use crate::bridge::{Callback, promise};
 use crate::runtime::ENGINE;
 use crate::types::{
-    Answer, Block, Completion, ForeignTool, Host, Leads, Notice, Occasion, SentAnswer, Suggestions,
-    Surroundings, Tool,
+    Answer, Block, Completion, ForeignTool, Host, Invocation, Leads, Note, Notice, Occasion, Output,
+    SentAnswer, Suggestions, Surroundings, Tool,
 };
 
 type Confirm = ThreadsafeFunction<
@@ -102,7 +102,37 @@ impl Session {
         self.0.tool_finished(&tool, path.as_deref());
     }
 
-    /// `edit` or `write` is about to change `path`. It never rejects.
+    /// A tool is about to run. The files are taken as they are before the first of a step. It never rejects.
+    #[napi(catch_unwind, ts_return_type = "Promise<void>")]
+    pub fn before_tool<'env>(
+        &self,
+        env: &'env Env,
+        tool: String,
+        path: Option<String>,
+    ) -> Result<Object<'env>> {
+        promise(env, self.0.before_tool(&tool, path))
+    }
+
+    /// All the tools of one message have ended. Gives a note, if there is something to say. It never rejects.
+    #[napi(catch_unwind, ts_return_type = "Promise<Note | null>")]
+    pub fn after_step<'env>(&self, env: &'env Env) -> Result<Object<'env>> {
+        let note = self.0.after_step();
+        promise(env, async { Ok(note.await?.map(Note::from)) })
+    }
+
+    /// Ends the waits of `beforeTool` and `afterStep`.
+    #[napi(catch_unwind)]
+    pub fn cancel_step(&self) {
+        self.0.cancel_step();
+    }
+
+    /// The model has stopped. Gives a line for the person, if it has left sure breaks.
+    #[napi(catch_unwind)]
+    pub fn after_run(&self) -> Option<String> {
+        self.0.after_run()
+    }
+
+    /// For a host that does not tell of steps: `edit` or `write` is about to change `path`. It never rejects.
     #[napi(catch_unwind, ts_return_type = "Promise<void>")]
     pub fn before_edit<'env>(&self, env: &'env Env, path: String) -> Result<Object<'env>> {
         promise(env, self.0.before_edit(path))
@@ -221,6 +251,18 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.0.close();
     }
+}
+
+/// Runs `pi-codegraph-native <args>`, and gives what to print. `onProgress` gets a few words now and then.
+#[napi(catch_unwind, ts_return_type = "Promise<Output>")]
+pub fn run_command_line<'env>(
+    env: &'env Env,
+    invocation: Invocation,
+    #[napi(ts_arg_type = "(line: string) => void")] on_progress: Callback<String>,
+) -> Result<Object<'env>> {
+    let output =
+        engine::shell::run(&ENGINE, invocation.into(), move |line| _ = on_progress.call(line, NonBlocking));
+    promise(env, async { Ok(Output::from(output.await)) })
 }
 
 /// What the user has not been told yet.

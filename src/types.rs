@@ -183,3 +183,58 @@ impl From<engine::command::Completion> for Completion {
         Self { value, label, description }
     }
 }
+
+/// What a step has broken, and which tests to run.
+#[napi(object)]
+pub struct Note {
+    pub text: String,
+    /// To be stored with the message.
+    pub details: NoteDetails,
+}
+
+#[napi(object)]
+pub struct NoteDetails {
+    #[napi(ts_type = "1")]
+    pub format: u32,
+    pub summary: String,
+    pub is_warning: bool,
+}
+
+impl From<engine::Note> for Note {
+    fn from(engine::Note { text, summary, is_warning }: engine::Note) -> Self {
+        Self { text, details: NoteDetails { format: 1, summary, is_warning } }
+    }
+}
+
+#[napi(object)]
+pub struct Invocation {
+    pub args: Vec<String>,
+    pub cwd: String,
+    /// The path of `mcp-tether`.
+    pub tether: String,
+    pub env: HashMap<String, String>,
+}
+
+impl From<Invocation> for engine::shell::Invocation {
+    fn from(Invocation { args, cwd, tether, env }: Invocation) -> Self {
+        Self {
+            arguments: args,
+            folder: cwd.into(),
+            tether: tether.into(),
+            environment: env.into_iter().collect(),
+        }
+    }
+}
+
+#[napi(object)]
+pub struct Output {
+    pub stdout: String,
+    pub stderr: String,
+    pub status: u8,
+}
+
+impl From<engine::shell::Output> for Output {
+    fn from(engine::shell::Output { stdout, stderr, status }: engine::shell::Output) -> Self {
+        Self { stdout, stderr, status }
+    }
+}

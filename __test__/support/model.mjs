@@ -11,6 +11,7 @@ function describe(body) {
   const texts = (...roles) => body.messages.filter(({ role }) => roles.includes(role)).map(textOf);
   const system = texts("system", "developer").join("\n");
   const declared = (body.tools ?? []).map((tool) => tool.function);
+  const latest = body.messages.slice(body.messages.findLastIndex(({ role }) => role === "assistant") + 1);
   return {
     body,
     at: performance.now(),
@@ -18,6 +19,8 @@ function describe(body) {
     declared,
     tools: declared.map(({ name }) => name).filter((name) => name.includes("codegraph")),
     guidance: system.match(/<codegraph>\n(.*)\n<\/codegraph>/s)?.[1],
+    /** On the step just before: a message of its own, or with an older pi the end of a result. */
+    note: latest.map((message) => textOf(message).match(/\[codegraph: .*\]$/s)?.[0] ?? "").join(""),
     results: texts("tool"),
     prompts: texts("user"),
   };

@@ -92,14 +92,14 @@ export class Pi {
       .map(({ result, isError, toolName }) => ({
         toolName,
         text: result.content[0].text,
-        note: result.content[1]?.text,
         details: result.details,
         isError,
       }));
     const waits = events
       .filter(({ type, toolName }) => type === "tool_execution_update" && toolName.startsWith("codegraph"))
       .map(({ partialResult }) => partialResult.content[0].text);
-    return { ...requests[0], requests, results, waits, ...results.at(-1) };
+    const notes = requests.slice(1).map(({ note }) => note);
+    return { ...requests[0], requests, results, waits, notes, note: notes.at(-1), ...results.at(-1) };
   }
 
   ask(query, more) {

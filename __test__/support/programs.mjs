@@ -8,6 +8,7 @@ export const IS_WINDOWS = process.platform === "win32";
 export const IS_WINE = Boolean(process.env.PI_CODEGRAPH_TEST_WINE);
 export const FIXTURES = join(ROOT, "__test__/fixtures");
 export const BUILT = join(ROOT, "npm", `${process.platform}-${process.arch}`);
+export const BIN = join(ROOT, "npm/pi-codegraph-native.mjs");
 export const TETHER = join(BUILT, IS_WINDOWS ? "mcp-tether.exe" : "mcp-tether");
 
 export const QUIET = {

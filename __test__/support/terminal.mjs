@@ -10,15 +10,20 @@ export const NEEDS_TMUX = { lacks: () => !found && "tmux" };
 
 export class Terminal {
   static async open(world, cwd, { columns = 100, rows = 60, args = [], quietStartup = true } = {}) {
-    const terminal = new Terminal();
     const scripted = await world.model();
-    Object.assign(terminal, { world, model: scripted.model, log: join(world.folder, "terminal.log") });
     world.write(world.agentDir, { "settings.json": JSON.stringify({ quietStartup, theme: "dark" }) });
-    world.write(world.home, { ".tmux.conf": "set -g extended-keys on\nset -g status off\n" });
     const pi = [process.execPath, PI.script, ...scripted.args, "-e", ROOT, ...args];
-    terminal.tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd, ...pi);
-    terminal.tmux("pipe-pane", `cat > '${terminal.log}'`);
+    const terminal = Object.assign(Terminal.running(world, cwd, pi, { columns, rows }), { model: scripted.model });
     await terminal.shows(/scripted/);
+    return terminal;
+  }
+
+  /** Any program, in place of pi. */
+  static running(world, cwd, command, { columns = 300, rows = 60 } = {}) {
+    const terminal = Object.assign(new Terminal(), { world, model: {}, log: join(world.folder, "terminal.log") });
+    world.write(world.home, { ".tmux.conf": "set -g extended-keys on\nset -g status off\n" });
+    terminal.tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd, ...command);
+    terminal.tmux("pipe-pane", `cat > '${terminal.log}'`);
     return terminal;
   }
 

@@ -12,7 +12,7 @@ import { NODE, PARENT, startCommand } from "./commands.mjs";
 import { Model } from "./model.mjs";
 import { Pi } from "./pi.mjs";
 import { Family, until } from "./processes.mjs";
-import { CODEGRAPH, CODEGRAPH_NODE, codegraphScript, IS_WINDOWS, IS_WINE, PI, QUIET, ROOT } from "./programs.mjs";
+import { BIN, CODEGRAPH, CODEGRAPH_NODE, codegraphScript, IS_WINDOWS, IS_WINE, PI, QUIET, ROOT } from "./programs.mjs";
 
 const INDEX_CACHE = join(ROOT, "node_modules/.cache/test-indexes");
 /** Shared by all worlds, or each pi would compile our TypeScript again. */
@@ -195,6 +195,11 @@ export class World {
     const run = this.start(command, options);
     const code = await run.ended();
     return { code, stdout: run.stdout, stderr: run.stderr };
+  }
+
+  /** `pi-codegraph-native` from a shell, to its end. */
+  shell(cwd, ...words) {
+    return this.run([NODE, BIN, ...words], { cwd });
   }
 
   /** Starts a host that runs `command`, in which `{host}` stands for the host's pid. */

@@ -4,6 +4,7 @@ import {
   type ContextEvent,
   type ContextWithSystemEvent,
   type ExtensionAPI,
+  type ExtensionContext,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider } from "@earendil-works/pi-tui";
@@ -14,6 +15,7 @@ import { render } from "../tools.ts";
 
 const guidance = () => import("../guidance.ts");
 const repeats = () => import("../repeats.ts");
+const steps = () => import("../steps.ts");
 
 const EDITORS = ["edit", "write"];
 
@@ -40,8 +42,10 @@ export default function (pi: ExtensionAPI): void {
     return;
   }
   const session = new PiSession(pi, native);
-  /** pi 0.87 and later have a hook that runs after every extension's `context`. */
-  let hasLateContextHook = false;
+  /** pi 0.87 and later have a hook that runs after every extension's `context`, and take messages at a turn's end. */
+  let hasLateHooks = false;
+  /** For an older pi: the step's calls that have given no result yet, and those that have but have not ended. */
+  const calls = { open: 0, ending: 0 };
   let pointed: Sent = [];
   let hasSuggestions = false;
   let activeBeforeTree: string[] = [];
@@ -72,7 +76,7 @@ export default function (pi: ExtensionAPI): void {
   pi.on("before_agent_start", async (event, ctx) => {
     const wereActive = pi.getActiveTools();
     const [{ hasSections, withGuidance }] = await Promise.all([guidance(), session.refresh(ctx, "prompt")]);
-    hasLateContextHook = hasSections(event) && !/^0\.8[0-6]\./.test(VERSION);
+    hasLateHooks = hasSections(event) && !/^0\.8[0-6]\./.test(VERSION);
     const isSelected = (name: string): boolean =>
       !hasSections(event) || !wereActive.includes(name) || event.systemPromptOptions.selectedTools.includes(name);
     const write = (): string | null => session.core.guidance(pi.getActiveTools().filter(isSelected));
@@ -93,7 +97,7 @@ export default function (pi: ExtensionAPI): void {
   // A message that is typed while the model works begins no run of its own.
   pi.on("input", async ({ text, streamingBehavior }) => {
     const message = streamingBehavior && (await definitionsIn(text));
-    if (message) pi.sendMessage(message, { deliverAs: "steer" });
+    if (message) pi.sendMessage(message, { triggerTurn: false });
   });
   pi.registerMessageRenderer("codegraph", (...args) => render().mentioned(native.addon, ...args));
 
@@ -103,7 +107,7 @@ export default function (pi: ExtensionAPI): void {
     pointed = shorter.messages ? shorter.sent : [];
     return shorter.messages && { messages: shorter.messages };
   };
-  pi.on("context", (event) => (hasLateContextHook ? undefined : shorten(event)));
+  pi.on("context", (event) => (hasLateHooks ? undefined : shorten(event)));
   pi.on("context_with_system", shorten);
   pi.on("before_provider_request", async ({ payload }) => {
     const answers = pointed.splice(0);
@@ -118,21 +122,53 @@ export default function (pi: ExtensionAPI): void {
   pi.on("tool_execution_start", (call) =>
     session.core.toolStarted(call.toolCallId, call.toolName, call.parentToolCallId),
   );
-  pi.on("tool_execution_end", (call) => session.core.toolEnded(call.toolCallId, call.toolName));
-
-  pi.on("tool_call", async ({ toolName, input }) => {
-    const path = pathOf(input);
-    if (path && EDITORS.includes(toolName)) await session.core.beforeEdit(path);
+  pi.on("tool_execution_end", (call) => {
+    session.core.toolEnded(call.toolCallId, call.toolName);
+    // A call that was blocked or malformed ends with no result.
+    if (calls.ending > 0) calls.ending--;
+    else calls.open--;
   });
+
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant") return;
+    Object.assign(calls, { open: message.content.filter(({ type }) => type === "toolCall").length, ending: 0 });
+  });
+
+  pi.on("tool_call", async ({ toolName, input }, ctx) => {
+    const ready = session.core.beforeTool(toolName, pathOf(input));
+    await (await steps()).untilEsc(session.core, ready, ctx);
+  });
+
+  const noteOnStep = async (ctx: ExtensionContext) => {
+    const note = session.core.afterStep();
+    const { untilEsc, messageOf } = await steps();
+    return untilEsc(session.core, note, ctx).then((found) => found && messageOf(found));
+  };
 
   pi.on("tool_result", async (result, ctx) => {
-    const path = pathOf(result.input);
-    session.core.toolFinished(result.toolName, path);
-    const note = path && EDITORS.includes(result.toolName) && (await session.core.afterEdit(path));
+    session.core.toolFinished(result.toolName, pathOf(result.input));
+    calls.ending++;
+    const note = --calls.open === 0 && !hasLateHooks && (await noteOnStep(ctx));
     if (!note) return undefined;
-    if (!pi.registerToolRenderer && ctx.hasUI) ctx.ui.notify(note, "info");
-    return { content: [...result.content, { type: "text", text: note }], structuredContent: result.structuredContent };
+    if (ctx.hasUI) ctx.ui.notify(note.content, "info");
+    const content = [...result.content, { type: "text" as const, text: note.content }];
+    return { content, structuredContent: result.structuredContent };
   });
+
+  pi.on("turn_end", async ({ entries }, ctx) => {
+    const note = await noteOnStep(ctx);
+    if (note && entries) return { entries: [...entries, { type: "custom_message", ...note }] };
+    if (note) pi.sendMessage(note, { triggerTurn: false });
+    return undefined;
+  });
+  pi.registerMessageRenderer("codegraph-note", (...args) => render().note(native.addon, ...args));
+
+  const afterRun = (_event: unknown, ctx: ExtensionContext): void => {
+    const line = session.core.afterRun();
+    if (line && ctx.hasUI) ctx.ui.notify(line, "warning");
+  };
+  pi.on("agent_end", (event, ctx) => (hasLateHooks ? undefined : afterRun(event, ctx)));
+  pi.on("agent_settled", afterRun);
 
   pi.registerToolRenderer?.((tool, next) =>
     EDITORS.includes(tool) ? render().withEditNote(next(), native.addon) : next(),

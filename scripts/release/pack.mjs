@@ -9,7 +9,7 @@ export function pack(builds, platforms, destination) {
   const stage = join(destination, "package");
   rmSync(stage, { recursive: true, force: true });
   const texts = readdirSync(ROOT).filter((name) => /^(README.*\.md|LICENSE)$/.test(name));
-  for (const name of [...texts, "extension", "index.d.ts", "npm/mcp-tether"]) {
+  for (const name of [...texts, "extension", "index.d.ts", "npm/mcp-tether", "npm/pi-codegraph-native.mjs"]) {
     cpSync(join(ROOT, name), join(stage, name), { recursive: true });
   }
   for (const platform of platforms) {

@@ -19,12 +19,12 @@ mod tests;
 mod tree;
 mod words;
 
-pub use breaks::{Break, Cause, Change, Judgement, judge};
+pub use breaks::{Alteration, Break, Cause, Change, ChangedSymbol, Judgement, judge, looks_reformatted};
 pub use files::{Files, Pace, Unread};
 pub use languages::other::{Glimpse, glance, is_among_tests, is_source};
 pub use languages::{is_parsed, may_hold_code};
 pub use likely_tests::{Seed, tests_of};
 pub use outline::Kind;
-pub use project::{Cache, Coverage, Gap, MAX_PARSED_BYTES, Workspace};
+pub use project::{Cache, Coverage, Gap, MAX_PARSED_BYTES, Workspace, in_parallel};
 pub use references::{Defined, Query, Role, Site, Uses, Verdict, definitions, is_at, uses};
 pub use words::has_word;

@@ -1,3 +1,5 @@
+const MAX_COUNTED_BYTES: usize = 4096;
+
 /// A range of bytes in a file's text.
 #[derive(Clone, Copy, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct Span {
@@ -48,6 +50,13 @@ impl<'a> Lines<'a> {
     /// From 1.
     pub fn number(&self, offset: u32) -> u32 {
         self.starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// In characters, from 1. In bytes on a line so long that counting for each of its names would take too long.
+    pub fn column(&self, offset: u32) -> u32 {
+        let start = self.starts[self.number(offset) as usize - 1];
+        let before = Span { start, end: offset }.of(self.text);
+        1 + if before.len() > MAX_COUNTED_BYTES { before.len() } else { before.chars().count() } as u32
     }
 
     /// Without its line break. Empty past the last line.

@@ -37,7 +37,7 @@ pub fn with_initial(name: &str, is_capital: bool) -> String {
 
 /// For the tables of the languages, which are words with spaces between them.
 pub fn is_among(table: &str, word: &str) -> bool {
-    table.split_ascii_whitespace().any(|entry| entry == word)
+    table.contains(word) && table.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// A word or a mark, hashed.

@@ -41,6 +41,15 @@ impl Environment {
         which::which_in(name, Some(self.search_path()), "/").ok()
     }
 
+    /// As [`Self::find_program`], but never a program of `folder`'s: `npx` puts a project's own on PATH.
+    pub fn find_program_outside(&self, name: &Path, folder: &Path) -> Option<PathBuf> {
+        let is_outside = |program: &PathBuf| {
+            let home = program.parent().and_then(|it| dunce::canonicalize(it).ok());
+            home.is_some_and(|home| !home.starts_with(folder))
+        };
+        which::which_in_all(name, Some(self.search_path()), "/").ok()?.find(is_outside)
+    }
+
     pub fn home(&self) -> Option<PathBuf> {
         dunce::canonicalize(self.get(if cfg!(windows) { "USERPROFILE" } else { "HOME" })?).ok()
     }

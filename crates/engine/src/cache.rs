@@ -74,6 +74,13 @@ impl Cache {
         Ok(file.keep()?.1)
     }
 
+    /// A file with no name, which goes when it is closed, however pi ends. The system's temporary folder may be memory.
+    pub fn nameless_file(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.0)
+            .and_then(|()| tempfile::tempfile_in(&self.0))
+            .or_else(|_| tempfile::tempfile())
+    }
+
     /// True only the first time that it is asked about `root`.
     pub fn take_hint_for(&self, root: &Path) -> bool {
         let folder = self.0.join(HINTS.folder);

@@ -13,6 +13,9 @@ pub enum Error {
     Tool(String),
     #[error("{0}")]
     Command(String),
+    /// The call was right, but something that it needs has failed.
+    #[error("{0}")]
+    Unfinished(String),
     #[error("Cancelled.")]
     Cancelled,
     #[error("This failed because of a bug in pi-codegraph-native. Trying again may work.")]

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use parking_lot::Mutex;
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 /// The error for a path that a link leads out of the project.
@@ -18,6 +19,11 @@ pub fn inside(root: &Path, path: &str) -> io::Result<PathBuf> {
     }
     let real = dunce::canonicalize(root.join(path))?;
     if real.starts_with(root) { Ok(real) } else { Err(OUTSIDE.into()) }
+}
+
+/// Whether `path` is a plain file with no link on the way.
+pub fn is_plain(root: &Path, path: &str) -> bool {
+    inside(root, path).is_ok_and(|real| real == root.join(path) && real.is_file())
 }
 
 pub fn read_text(root: &Path, path: &str) -> Option<String> {
@@ -49,21 +55,31 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read_text(&self, path: &str) -> Option<String> {
+        read_plain_file(&self.place_of(path)?).or_else(|| read_text(self.root, path))
+    }
+
+    /// In its folder's real place, if that is in the project. The file itself may be a link.
+    pub fn place_of(&self, path: &str) -> Option<PathBuf> {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let known = self.folders.lock().get(folder).cloned();
         let real = known.unwrap_or_else(|| inside(self.root, folder).ok());
         self.folders.lock().insert(folder.into(), real.clone());
         let name = Path::new(name).file_name().filter(|plain| *plain == name)?;
-        read_plain_file(&real?.join(name)).or_else(|| read_text(self.root, path))
+        Some(real?.join(name))
     }
 }
 
 /// A file of a project as the model's own tools take it, which start from the session's folder.
 pub fn as_seen_from(folder: &Path, root: &Path, path: &str) -> String {
+    text::one_line(&path_from(folder, root, path))
+}
+
+/// As [`as_seen_from`], for a program: nothing in it is replaced.
+pub fn path_from(folder: &Path, root: &Path, path: &str) -> String {
     let file = root.join(path);
     let climb = |inner: &str| format!("{}{path}", "../".repeat(inner.split('/').count()));
     let seen = relative(folder, &file).or_else(|| relative(root, folder).as_deref().map(climb));
-    text::one_line(&seen.unwrap_or_else(|| file.to_string_lossy().into()))
+    seen.unwrap_or_else(|| file.to_string_lossy().into())
 }
 
 /// `path` as the index would spell it.
@@ -83,6 +99,14 @@ pub fn comparable(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+/// The path in a `file://` URL, which pi's tools take as they do a path.
+pub fn path_in_url(url: &str) -> Option<PathBuf> {
+    let path = url.strip_prefix("file://")?;
+    let path = percent_decode_str(path.strip_prefix("localhost").unwrap_or(path)).decode_utf8().ok()?;
+    let is_drive = cfg!(windows) && path.get(2..3) == Some(":");
+    Some(path[usize::from(is_drive)..].into())
 }
 
 /// A submodule also has a `.git` file, but only a worktree's points to a folder with a `commondir`.

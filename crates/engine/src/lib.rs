@@ -2,6 +2,7 @@
 
 mod answer;
 mod cache;
+mod changes;
 mod code;
 pub mod command;
 mod connection;
@@ -19,6 +20,7 @@ mod rivals;
 mod scope;
 mod session;
 mod settings;
+pub mod shell;
 mod work;
 
 pub use answer::{Answer, Details};
@@ -28,6 +30,7 @@ pub use error::{Error, Result};
 pub use features::layout;
 pub use features::leads::Leads;
 pub use features::mentions::Suggestion;
+pub use features::notes::Note;
 pub use features::repeats::SentAnswer;
 pub use notices::Notice;
 pub use rivals::ForeignTool;

@@ -18,7 +18,7 @@ pub fn escaped(text: &str) -> String {
 }
 
 /// A control is whatever could move a terminal's cursor, or reorder or break the line.
-fn replace_controls(text: &str, replace: impl Fn(char, &mut String)) -> String {
+pub fn replace_controls(text: &str, replace: impl Fn(char, &mut String)) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

@@ -224,7 +224,7 @@ impl<'a> Comparison<'a> {
             .count();
         let is_shifted = matches!((was, &new[..]), (Some(was), [is]) if is_shifted(was, is, positional));
         let misfits: Option<Vec<_>> = new.iter().map(|it| it.misfit(outline, arguments)).collect();
-        let is_touched = (self.is_touched)(r.path(hit.file));
+        let is_touched = (self.is_rewritten)(r.path(hit.file), outline.spelling(call));
         match (misfits.filter(|it| !it.is_empty()), &new[..]) {
             (None, _) if self.has(Habits::OVERLOADS) && old.len() > 1 => {
                 self.of_lost_overload(&old, &new, hit.file, arguments)

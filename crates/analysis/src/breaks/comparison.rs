@@ -19,7 +19,7 @@ pub struct Comparison<'a> {
     pub after: &'a Resolver<'a>,
     pub difference: &'a Difference<'a>,
     /// Whether a file was changed too, so that its calls may already be meant for the new parameters.
-    pub is_touched: &'a dyn Fn(&str) -> bool,
+    pub is_rewritten: &'a dyn Fn(&str, &str) -> bool,
     pub breaks: RefCell<Vec<Break>>,
     pub coverage: RefCell<Coverage>,
 }
@@ -79,7 +79,8 @@ impl Comparison<'_> {
         faint_files.dedup();
         faint_files.retain(|path| sites.binary_search_by(|site| site.path.cmp(path)).is_err());
         if !sites.is_empty() || !faint_files.is_empty() {
-            self.breaks.borrow_mut().push(Break { name, cause, sites, faint_files });
+            let origins = vec![self.after.path(self.file).into()];
+            self.breaks.borrow_mut().push(Break { name, cause, origins, sites, faint_files });
         }
     }
 }

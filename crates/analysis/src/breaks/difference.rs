@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::formatting::evened;
+use super::report::{Alteration, ChangedSymbol};
 use crate::outline::{ALL, DefinitionId, Flags, Kind, Outline};
+use crate::span::Lines;
 
 /// The definitions of one name in one owner: overloads, assignments, a getter and its setter.
 #[derive(Default)]
@@ -121,16 +124,10 @@ impl<'a> Difference<'a> {
     /// What has new code, the innermost only.
     pub fn edited(&self) -> Vec<DefinitionId> {
         let codes = |outline: &Outline, ids: &[DefinitionId]| {
-            ids.iter().map(|&id| outline.code(outline[id].extent)).collect::<Vec<_>>()
-        };
-        let is_reachable = |id: DefinitionId| {
-            self.new.enclosing(self.new[id].scope).all(|it| !self.new[it].kind.is_callable())
-        };
-        let is_code = |id: DefinitionId| {
-            self.new[id].kind != Kind::Alias && !self.new[id].is(Flags::IMPLIED) && is_reachable(id)
+            ids.iter().map(|&id| evened(&outline.code(outline[id].extent))).collect::<Vec<_>>()
         };
         let changed = self.pairs.values().filter(|it| {
-            it.new.first().is_some_and(|&id| is_code(id))
+            it.new.first().is_some_and(|&id| is_code(self.new, id))
                 && codes(self.old, &it.old) != codes(self.new, &it.new)
         });
         let mut edited: Vec<_> = changed.map(|it| it.new[0]).collect();
@@ -146,4 +143,40 @@ impl<'a> Difference<'a> {
             .map(|index| edited[index])
             .collect()
     }
+
+    /// `edited` is what [`Self::edited`] gave. What comes or goes with its owner is not listed.
+    pub fn changed_symbols(&self, path: &str, edited: &[DefinitionId]) -> Vec<ChangedSymbol> {
+        let (old_lines, new_lines) = (Lines::of(self.old.source()), Lines::of(self.new.source()));
+        let edited: BTreeSet<_> = edited.iter().collect();
+        let symbol = |pair: &Pair| {
+            let (outline, lines, id, alteration) = match (pair.old.first(), pair.new.first()) {
+                (Some(&old), None) if self.is_owner_kept(old) => {
+                    (self.old, &old_lines, old, Alteration::Removed)
+                }
+                (None, Some(&new)) if self.is_owner_old(new) => {
+                    (self.new, &new_lines, new, Alteration::Added)
+                }
+                (Some(_), Some(new)) if edited.contains(new) => {
+                    (self.new, &new_lines, *new, Alteration::Changed)
+                }
+                _ => return None,
+            };
+            is_code(outline, id).then(|| ChangedSymbol {
+                path: path.into(),
+                name: outline.qualified_name(id),
+                line: lines.number(outline.position(id)),
+                alteration,
+            })
+        };
+        let mut symbols: Vec<_> = self.pairs.values().filter_map(symbol).collect();
+        symbols.sort_by_key(|it| (it.alteration, it.line));
+        symbols
+    }
+}
+
+/// Written out, and within reach of other code.
+fn is_code(outline: &Outline, id: DefinitionId) -> bool {
+    outline[id].kind != Kind::Alias
+        && !outline[id].is(Flags::IMPLIED)
+        && outline.enclosing(outline[id].scope).all(|it| !outline[it].kind.is_callable())
 }

@@ -2,17 +2,20 @@ use std::cell::RefCell;
 
 use super::comparison::Comparison;
 use super::difference::{Difference, Pair};
-use super::report::{Break, Cause};
+use super::formatting::{is_reformatted, is_reordered};
+use super::report::{Break, Cause, ChangedSymbol};
 use super::unparsed;
 use crate::files::Pace;
 use crate::language::{Habits, Sharing};
 use crate::languages::other::is_source;
-use crate::layout::FileId;
+use crate::layout::{FileId, file_name};
 use crate::likely_tests::Seed;
 use crate::outline::Outline;
-use crate::project::{Coverage, Gap, Workspace, with_deep_stack};
+use crate::project::{Coverage, Gap, Workspace, in_parallel, with_deep_stack};
 use crate::resolve::{Resolver, Symbol};
-use crate::span::Span;
+
+/// So many changed files are parsed at once, and their earlier outlines stay in the cache until they are needed.
+const FILES_AT_ONCE: usize = 16;
 
 /// A file's earlier text, which is empty for a new file. Its present text is the workspace's.
 pub struct Change<'a> {
@@ -23,8 +26,7 @@ pub struct Change<'a> {
 #[derive(Debug, Default)]
 pub struct Judgement {
     pub breaks: Vec<Break>,
-    /// The names, old and new, whose uses had to be checked.
-    pub suspects: Vec<String>,
+    pub changed: Vec<ChangedSymbol>,
     /// What has new code, to find tests for.
     pub edited: Vec<Seed>,
     pub coverage: Coverage,
@@ -36,33 +38,58 @@ enum Check {
     Required,
 }
 
-/// `is_touched` tells whether a file was changed along with these.
+/// `is_rewritten` tells whether a call, given by its file and its text, was written along with these changes.
+/// `on_file` gets the number of each that is begun.
 pub fn judge(
     workspace: &Workspace,
     changes: &[Change],
-    is_touched: &(dyn Fn(&str) -> bool + Sync),
+    is_rewritten: &(dyn Fn(&str, &str) -> bool + Sync),
+    on_file: &(dyn Fn(usize) + Sync),
 ) -> Judgement {
     with_deep_stack(|| {
         let after = Resolver::new(workspace);
         let mut judgement = Judgement::default();
-        for change in changes {
-            let Some(file) = workspace.earlier_layout.find(change.path) else {
-                judgement.coverage.is_cut_short |= workspace.pace() == Pace::Stop;
-                continue;
+        let added: Vec<_> = changes
+            .iter()
+            .filter(|it| it.before.is_empty())
+            .filter_map(|it| workspace.layout.find(it.path))
+            .collect();
+        for (number, change) in changes.iter().enumerate() {
+            on_file(number);
+            if number % FILES_AT_ONCE == 0 {
+                parse_both_texts(workspace, &changes[number..changes.len().min(number + FILES_AT_ONCE)]);
+            }
+            let outcome = match workspace.earlier_layout.find(change.path) {
+                _ if workspace.pace() == Pace::Stop => Err(Some(Gap::NotJudged)),
+                Some(file) => judge_file(&after, file, change, &added, is_rewritten, &mut judgement),
+                None => Ok(()),
             };
-            if let Err(Some(gap)) = judge_file(&after, file, change, is_touched, &mut judgement) {
-                judgement.coverage.add(gap, change.path);
+            if let Err(Some(gap)) = outcome {
+                judgement
+                    .coverage
+                    .add(if gap == Gap::NotJudged { Gap::NotCompared } else { gap }, change.path);
             }
         }
         judgement
     })
 }
 
+fn parse_both_texts(workspace: &Workspace, changes: &[Change]) {
+    let texts: Vec<_> = changes.iter().flat_map(|it| [(it.path, Some(it.before)), (it.path, None)]).collect();
+    in_parallel(&texts, |&(path, before)| match (workspace.earlier_layout.find(path), before) {
+        _ if workspace.pace() == Pace::Stop => {}
+        (Some(_), Some(before)) => drop(workspace.parse(path, before)),
+        (Some(file), None) => drop(workspace.outline(file)),
+        (None, _) => {}
+    });
+}
+
 fn judge_file(
     after: &Resolver,
     file: FileId,
     change: &Change,
-    is_touched: &dyn Fn(&str) -> bool,
+    added: &[FileId],
+    is_rewritten: &dyn Fn(&str, &str) -> bool,
     judgement: &mut Judgement,
 ) -> Result<(), Option<Gap>> {
     let workspace = after.workspace;
@@ -90,7 +117,7 @@ fn judge_file(
         before: &before,
         after,
         difference: &difference,
-        is_touched,
+        is_rewritten,
         breaks: RefCell::default(),
         coverage: RefCell::default(),
     };
@@ -109,16 +136,15 @@ fn judge_file(
     if !checks.is_empty() && (misread(new).0 > misread(&old).0 || misread(new).1 > misread(&old).1 + 1) {
         return Err(Some(Gap::HalfWritten));
     }
-    let newcomers = difference.pairs().into_iter().filter(|pair| pair.old.is_empty() && !checks.is_empty());
-    let names = checks
-        .iter()
-        .map(|it| it.0)
-        .chain(newcomers)
-        .map(|pair| pair.old.first().map_or_else(|| new.name(pair.new[0]), |&id| old.name(id)));
-    judgement.suspects.extend(names.map(String::from));
     let is_searched = is_deleted || !checks.is_empty();
     if is_deleted {
         comparison.check_importers();
+        let may_be_it = |&&it: &&FileId| {
+            file_name(after.path(it)) == file_name(change.path) || after.outline(it).source() == change.before
+        };
+        for &heir in added.iter().filter(may_be_it) {
+            comparison.check_imports_of(heir);
+        }
     }
     for (pair, check) in checks {
         match check {
@@ -134,16 +160,20 @@ fn judge_file(
         judgement.coverage.is_cut_short |= workspace.pace() == Pace::Stop;
     }
     let breaks = comparison.breaks.take();
-    judgement
-        .edited
-        .extend(difference.edited().into_iter().map(|id| Seed::of_symbol(after, Symbol { file, id })));
-    judgement.edited.extend(breaks.iter().map(|it| Seed::of_sites(change.path, &it.name, &it.sites)));
-    if judgement.edited.iter().all(|it| it.path != change.path) && code_of(&old) != code_of(new) {
+    let edited = if is_reformatted(&old, new) { None } else { Some(difference.edited()) };
+    judgement.changed.extend(difference.changed_symbols(change.path, edited.as_deref().unwrap_or_default()));
+    judgement.edited.extend(edited.iter().flatten().map(|&id| Seed::of_symbol(after, Symbol { file, id })));
+    judgement.edited.extend(breaks.iter().map(|it| Seed::of_break(change.path, &it.name, &it.sites)));
+    if edited.is_some_and(|it| it.is_empty()) && breaks.is_empty() && !is_reordered(&old, new) {
         judgement.edited.push(Seed::of_file(change.path));
     }
     for found in breaks {
         match judgement.breaks.iter_mut().find(|it| it.name == found.name && it.cause == found.cause) {
             Some(known) => {
+                known.origins.extend(found.origins);
+                known.faint_files.extend(found.faint_files);
+                known.faint_files.sort();
+                known.faint_files.dedup();
                 known.sites.extend(found.sites);
                 known.sites.sort_by(|a, b| (&a.path, a.line, a.verdict).cmp(&(&b.path, b.line, b.verdict)));
                 known.sites.dedup_by(|a, b| a.path == b.path && a.line == b.line);
@@ -152,10 +182,6 @@ fn judge_file(
         }
     }
     Ok(())
-}
-
-fn code_of(outline: &Outline) -> String {
-    outline.code(Span::new(0, outline.source().len()))
 }
 
 fn checks_of<'a>(comparison: &Comparison, pair: &'a Pair) -> Vec<(&'a Pair, Check)> {

@@ -5,6 +5,7 @@ mod calls;
 mod comparison;
 mod conformance;
 mod difference;
+mod formatting;
 mod judgement;
 mod lost;
 mod modules;
@@ -15,5 +16,6 @@ mod required;
 mod results;
 mod unparsed;
 
+pub use formatting::looks_reformatted;
 pub use judgement::{Change, Judgement, judge};
-pub use report::{Break, Cause};
+pub use report::{Alteration, Break, Cause, ChangedSymbol};

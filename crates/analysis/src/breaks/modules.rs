@@ -1,10 +1,13 @@
-//! Imports of a file that was deleted or moved.
+//! Imports of a file that was deleted or moved, and that file's own.
+
+use rustc_hash::FxHashSet;
 
 use super::comparison::Comparison;
 use super::report::Cause;
-use crate::outline::{Form, Region};
+use crate::layout::FileId;
+use crate::outline::{Expr, Form, Outline, Region};
 use crate::references::{Hit, Role, Verdict};
-use crate::resolve::Value;
+use crate::resolve::{Resolver, Value};
 
 impl Comparison<'_> {
     pub fn check_importers(&self) {
@@ -49,4 +52,25 @@ impl Comparison<'_> {
         }
         self.report(path.into(), Cause::Deleted, hits, Vec::new());
     }
+
+    /// `heir` is a new file that may be this deleted one in another place.
+    pub fn check_imports_of(&self, heir: FileId) {
+        let (before, r, outline) = (self.before, self.after, self.after.outline(heir));
+        let leads_somewhere = |r: &Resolver, file, import| matches!(r.value(file, import), Value::Module(..));
+        let followed: FxHashSet<_> = relative_imports(self.old)
+            .filter(|&it| leads_somewhere(before, self.file, it))
+            .map(|it| self.old.spelling(it))
+            .collect();
+        let lost = relative_imports(outline)
+            .filter(|&it| followed.contains(outline.spelling(it)) && !leads_somewhere(r, heir, it));
+        let hits =
+            lost.filter_map(|it| Some(Hit::new(heir, outline.start_of(it)?, Verdict::Sure, Role::Import)));
+        self.report(r.path(self.file).into(), Cause::Moved, hits.collect(), Vec::new());
+    }
+}
+
+fn relative_imports(outline: &Outline) -> impl Iterator<Item = Expr> {
+    outline
+        .expression_ids()
+        .filter(|&it| outline[it].form == Form::Module && outline.spelling(it).starts_with('.'))
 }

@@ -21,6 +21,8 @@ pub enum Cause {
     MayNotImplement,
     /// A module's file is gone.
     Deleted,
+    /// A file has moved away from those that it imports.
+    Moved,
 }
 
 #[derive(Clone, Debug)]
@@ -28,8 +30,26 @@ pub struct Break {
     /// `Cart.total`, or the path of a deleted file.
     pub name: String,
     pub cause: Cause,
+    /// The changed files that cause it.
+    pub origins: Vec<String>,
     /// In the order of their paths and lines.
     pub sites: Vec<Site>,
     /// Further files with a weaker sign: the bare name, or an import from a re-export that is among the sites.
     pub faint_files: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Alteration {
+    Removed,
+    Changed,
+    Added,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChangedSymbol {
+    pub path: String,
+    pub name: String,
+    /// Of a removed one, in the earlier text.
+    pub line: u32,
+    pub alteration: Alteration,
 }

@@ -23,6 +23,7 @@ pub fn lost_names(r: &Resolver, file: FileId, before: &str, coverage: &mut Cover
         breaks.push(Break {
             name: (*name).into(),
             cause: Cause::Removed,
+            origins: vec![r.path(file).into()],
             sites: sites(r, &search.hits),
             faint_files: Vec::new(),
         });

@@ -16,6 +16,8 @@ pub struct Seed {
     pub(super) symbol: Option<Symbol>,
     /// Files that use it, each with the chance that it runs it.
     pub(super) users: Vec<(String, f32)>,
+    /// The places outside tests that it has broken: each one's file, and the definition around it.
+    pub(super) broken: Vec<(String, Option<String>)>,
     /// How much may be parsed to follow it.
     pub(super) budget: usize,
 }
@@ -27,6 +29,7 @@ impl Seed {
             name: String::new(),
             symbol: None,
             users: Vec::new(),
+            broken: Vec::new(),
             budget: BYTES_FOR_A_CHANGE,
         }
     }
@@ -54,7 +57,16 @@ impl Seed {
         }
     }
 
-    pub(crate) fn of_sites(path: &str, name: &str, sites: &[Site]) -> Self {
+    /// A lost name leads nowhere, so the way to its tests goes through the code that still uses it.
+    pub(crate) fn of_break(path: &str, name: &str, sites: &[Site]) -> Self {
+        let runs = |site: &&Site| site.verdict == Verdict::Sure && site.role != Role::Import;
+        let outside_tests = sites.iter().filter(runs).filter(|site| !is_among_tests(&site.path));
+        let broken =
+            outside_tests.take(MAX_USERS).map(|site| (site.path.clone(), site.within.clone())).collect();
+        Self { broken, ..Self::of_sites(path, name, sites) }
+    }
+
+    fn of_sites(path: &str, name: &str, sites: &[Site]) -> Self {
         let chance = |site: &Site| match (site.verdict, site.role) {
             (_, Role::Import | Role::InString | Role::Text) => 0.05,
             (Verdict::Sure, _) => 0.7,

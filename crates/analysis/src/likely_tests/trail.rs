@@ -21,6 +21,9 @@ const MAX_TESTS: usize = 3;
 const MAX_SEEDS: usize = 24;
 const MAX_STEPS: usize = 60;
 const USUAL_FILE_BYTES: usize = 32 << 10;
+/// Once a test is more likely than this, a better one is worth only a part of the budget.
+const GOOD_ENOUGH: f32 = 0.15;
+const BYTES_FOR_A_BETTER_TEST: usize = 1 << 18;
 /// Of the files that hold a name, so many tests and so many others are parsed.
 const FILES_PER_STEP: usize = 8;
 /// The chance that a function runs a given one of its calls.
@@ -43,7 +46,8 @@ pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
         let mut trail = Trail {
             r,
             budget: workspace.parsed_bytes() + budget,
-            new_files: (budget / USUAL_FILE_BYTES).clamp(1, FILES_PER_STEP),
+            budget_for_better: workspace.parsed_bytes() + BYTES_FOR_A_BETTER_TEST,
+            new_files: (budget / USUAL_FILE_BYTES).clamp(1, FILES_PER_STEP / 2),
             open: Vec::new(),
             seen: FxHashSet::default(),
             scores: FxHashMap::default(),
@@ -74,6 +78,7 @@ enum Code {
 struct Trail<'a> {
     r: &'a Resolver<'a>,
     budget: usize,
+    budget_for_better: usize,
     /// How many of a step's files may be new to parse, among tests and among others.
     new_files: usize,
     /// With the chance that running it runs the changed code.
@@ -106,6 +111,16 @@ impl Trail<'_> {
             if let Some(test) = r.layout().find(path).filter(|&it| self.is_test(it)) {
                 self.credit(test, *chance);
             }
+        }
+        for (path, within) in &seed.broken {
+            let Some(file) = r.layout().find(path) else { continue };
+            let outline = r.outline(file);
+            let holder = within
+                .as_ref()
+                .and_then(|it| outline.symbols().find(|&id| outline.qualified_name(id) == *it));
+            self.open.push(
+                holder.map_or((IMPORT, Code::Module(file)), |id| (STEP, Code::Symbol(Symbol { file, id }))),
+            );
         }
         let Some(file) = r.workspace.earlier_layout.find(&seed.path) else { return };
         if self.is_test(file) || seed.symbol.is_some_and(|it| self.is_inline_test(it)) {
@@ -157,6 +172,9 @@ impl Trail<'_> {
             };
             let (chance, code) = self.open.remove(best);
             let is_settled = self.scores.values().filter(|&&score| score > chance * 0.9).count() >= MAX_TESTS;
+            if self.scores.values().any(|&score| score > GOOD_ENOUGH) {
+                self.budget = self.budget.min(self.budget_for_better);
+            }
             if is_settled
                 || self.r.workspace.pace() != Pace::Go
                 || self.r.workspace.parsed_bytes() > self.budget

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Why a file was not fully checked.
-#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Gap {
     /// Not searched: time ran out.
     NotSearched,
@@ -17,6 +17,14 @@ pub enum Gap {
     OtherLanguage,
     /// A changed file with new syntax errors.
     HalfWritten,
+    /// A changed file that was not compared with its earlier text: time ran out.
+    NotCompared,
+    /// A changed file whose earlier text is not known.
+    NoEarlierText,
+    /// A changed file that is not the project's own source code, such as a configuration.
+    NotCode,
+    /// Not searched: git has it, and the disk does not.
+    NotCheckedOut,
 }
 
 /// What an answer does not cover. Empty means that it is whole.

@@ -7,5 +7,5 @@ mod workspace;
 
 pub use cache::Cache;
 pub use coverage::{Coverage, Gap};
-pub use threads::with_deep_stack;
+pub use threads::{in_parallel, with_deep_stack};
 pub use workspace::{MAX_PARSED_BYTES, Workspace, outline_of};

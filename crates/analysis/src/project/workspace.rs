@@ -21,6 +21,7 @@ pub const MAX_PARSED_BYTES: usize = 2 << 20;
 pub struct Workspace<'a> {
     files: Arc<dyn Files>,
     cache: &'a Cache,
+    paths: Arc<[String]>,
     pub(crate) layout: Layout,
     /// With the deleted files put back.
     pub(crate) earlier_layout: Layout,
@@ -52,7 +53,8 @@ impl<'a> Workspace<'a> {
         hidden.sort_unstable();
         Self {
             slots: paths.iter().map(|_| Slot::default()).collect(),
-            layout: Layout::new(Listing::new(files.clone(), paths, hidden.into())),
+            layout: Layout::new(Listing::new(files.clone(), paths.clone(), hidden.into())),
+            paths,
             earlier_layout: Layout::new(earlier),
             files,
             cache,
@@ -65,6 +67,11 @@ impl<'a> Workspace<'a> {
     /// Reads each file that the cache does not know, which every search needs.
     pub fn read_all(&self) {
         self.vocabularies();
+    }
+
+    /// Sorted, with the deleted files.
+    pub fn paths(&self) -> &[String] {
+        &self.paths
     }
 
     pub fn has_time(&self) -> bool {

@@ -12,6 +12,8 @@ const MAX_LINE_BYTES: usize = 120;
 pub struct Site {
     pub path: String,
     pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
     pub text: String,
     /// The definition that it stands in.
     pub within: Option<String>,
@@ -30,6 +32,7 @@ pub struct Defined {
     pub kind: Kind,
     pub path: String,
     pub line: u32,
+    pub column: u32,
     /// With its decorators.
     pub first_line: u32,
     pub last_line: u32,
@@ -49,6 +52,7 @@ impl Defined {
             kind: outline[id].kind,
             path: path.into(),
             line: lines.number(at),
+            column: lines.column(at),
             first_line: lines.number(outline[id].extent.start.min(at)),
             last_line: lines.number(outline[id].extent.end.saturating_sub(1).max(at)),
             text: line_around(outline.source(), lines.span(lines.number(at)), at),
@@ -130,6 +134,7 @@ pub fn sites(r: &Resolver, hits: &[Hit]) -> Vec<Site> {
         sites.extend(hits.into_iter().map(|(line, hit)| Site {
             path: r.path(file).into(),
             line,
+            column: lines.column(hit.at),
             text: line_around(text, lines.span(line), hit.at),
             within: outline.and_then(|outline| Some(outline.qualified_name(holder_at(outline, hit)?))),
             verdict: hit.verdict,

@@ -21,11 +21,18 @@ fn mistakes_in(case: &str) -> Vec<String> {
     let deleted: Vec<_> = stated(case, "delete").collect();
     project.files.retain(|path, _| !deleted.contains(&path.as_str()));
     let changed = earlier.iter().filter(|(path, text)| project.files.get(*path) != Some(text));
-    let changes: Vec<_> = changed.map(|(path, before)| Change { path, before }).collect();
+    let added: Vec<_> = project.files.keys().filter(|path| !earlier.contains_key(*path)).cloned().collect();
+    let added = added.iter().map(|path| Change { path, before: "" });
+    let changes: Vec<_> = changed.map(|(path, before)| Change { path, before }).chain(added).collect();
 
     let cache = Cache::default();
     let workspace = Workspace::after_deleting(project.shared(), &cache, &deleted);
-    let judgement = judge(&workspace, &changes, &|path| changes.iter().any(|it| it.path == path));
+    let judgement = judge(
+        &workspace,
+        &changes,
+        &|path, call| changes.iter().any(|it| it.path == path && !it.before.contains(call)),
+        &|_| {},
+    );
     let sites = || judgement.breaks.iter().flat_map(|it| &it.sites);
     let files = |verdict| {
         sites().filter(|it| it.verdict <= verdict).map(|it| it.path.clone()).collect::<BTreeSet<_>>()

@@ -31,8 +31,12 @@ fn however_early_time_runs_out_each_user_is_listed_or_said_to_be_unchecked() {
 
             let (renamed, cache) = (SHOP.replacen("total", "sum", 1), Cache::default());
             let workspace = Workspace::new(project(&renamed).shared(), &cache);
-            let judged =
-                judge(&workspace, &[Change { path: "a.py", before: "def total(): ...\n" }], &|_| false);
+            let judged = judge(
+                &workspace,
+                &[Change { path: "a.py", before: "def total(): ...\n" }],
+                &|_, _| false,
+                &|_| {},
+            );
             assert!(
                 judged.breaks.iter().flat_map(|it| &it.sites).count() == 2 || !judged.coverage.is_whole(),
                 "{patience}"
@@ -92,7 +96,8 @@ fn a_new_syntax_error_withholds_claims_and_says_so() {
     let judged = judge(
         &Workspace::new(project.shared(), &cache),
         &[Change { path: "a.py", before: "def total(): ...\n" }],
-        &|_| false,
+        &|_, _| false,
+        &|_| {},
     );
     assert!(judged.breaks.is_empty() && judged.coverage.gaps.contains_key(&Gap::HalfWritten));
 }
@@ -138,7 +143,7 @@ proptest! {
 
             let cache = Cache::default();
             let workspace = Workspace::new(project.shared(), &cache);
-            let judged = judge(&workspace, &[Change { path, before: &before }], &|_| false);
+            let judged = judge(&workspace, &[Change { path, before: &before }], &|_, _| false, &|_| {});
             prop_assert!(tests_of(&workspace, &judged.edited).len() <= 3);
             for site in judged.breaks.iter().flat_map(|it| &it.sites) {
                 prop_assert!(site.line as usize <= files[&site.path].split('\n').count());

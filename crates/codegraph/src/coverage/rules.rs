@@ -115,10 +115,15 @@ impl Rules {
         self.takes_folder(path, level) || (may_be_source && is_kept())
     }
 
-    /// For a folder that is not taken: its level, if `include` may still name something in it.
-    pub fn level_for_includes(&self, path: &str, level: &Level) -> Option<Level> {
-        let may_include = !self.include.text.is_empty() && !self.shuns(path, level);
-        may_include.then(|| Level { is_git_ignored: true, ..level.clone() })
+    /// For a folder that is not taken: whether `include` may still name something in it.
+    pub fn may_include_from(&self, path: &str, level: &Level) -> bool {
+        !self.include.text.is_empty() && !self.shuns(path, level)
+    }
+
+    /// Git's ignore rules do not apply to a file that it tracks.
+    pub fn takes_tracked_file(&self, path: &str) -> bool {
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        !self.exclude.covers(path, false) && !folders.any(defaults::skips_folder)
     }
 
     fn shuns(&self, folder: &str, level: &Level) -> bool {
@@ -130,6 +135,11 @@ impl Rules {
 }
 
 impl Level {
+    /// The level of a folder that is entered only for what `include` names.
+    pub fn for_includes(&self) -> Self {
+        Self { fingerprint: hash(&self.fingerprint), is_git_ignored: true, ..self.clone() }
+    }
+
     /// The level of a folder that has a `.gitignore`.
     pub fn with_gitignore(&self, folder: &Path, prefix: &str) -> Self {
         let text = read(&folder.join(".gitignore"));

@@ -17,7 +17,7 @@ use crate::hash::short_hash;
 use crate::tools::KNOWN_TOOLS;
 use crate::variables;
 pub use listener::Listener;
-pub(crate) use sidecar::prepare_sidecar;
+pub use sidecar::prepare_sidecar;
 
 /// How long a server may take to stop before it is killed. codegraph needs a few milliseconds.
 const GRACE_MS: &str = "1000";

@@ -22,6 +22,12 @@ pub fn gaps_in_words(coverage: &Coverage, named_files: usize, shown: impl Fn(&st
             Gap::OtherLanguage => {
                 format!("The language of {files} is not parsed, so only lost names were looked for.")
             }
+            Gap::NotCompared => format!("Time ran out, so the changes in {files} were not checked."),
+            Gap::NoEarlierText => {
+                format!("The earlier text of {files} is not known, so the changes there were not checked.")
+            }
+            Gap::NotCode => format!("Not the project's own source code, so not checked: {files}."),
+            Gap::NotCheckedOut => format!("Not checked out, so not searched: {files}."),
             Gap::HalfWritten => {
                 format!("A new syntax error is in {files}, so what the change breaks was not checked.")
             }
@@ -29,9 +35,20 @@ pub fn gaps_in_words(coverage: &Coverage, named_files: usize, shown: impl Fn(&st
     };
     let mut sentences: Vec<_> = coverage.gaps.iter().map(sentence).collect();
     if coverage.is_cut_short
-        && !coverage.gaps.keys().any(|gap| matches!(gap, Gap::NotSearched | Gap::NotJudged))
+        && !coverage
+            .gaps
+            .keys()
+            .any(|gap| matches!(gap, Gap::NotSearched | Gap::NotJudged | Gap::NotCompared))
     {
         sentences.push("Time ran out, so there may be more.".into());
     }
     sentences
+}
+
+/// Whether something was left out that a second try, or a mended file, could cover. The other gaps are limits.
+pub fn is_unfinished(coverage: &Coverage) -> bool {
+    let is_limit = |gap: &Gap| {
+        matches!(gap, Gap::TooLarge | Gap::NotParsed | Gap::OtherLanguage | Gap::NotCode | Gap::NotCheckedOut)
+    };
+    coverage.is_cut_short || !coverage.gaps.keys().all(is_limit)
 }

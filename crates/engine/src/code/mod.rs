@@ -2,8 +2,11 @@
 
 mod disk;
 mod gaps;
+mod listing;
 mod reader;
-mod walk;
+mod tree;
 
-pub use gaps::gaps_in_words;
+pub use disk::{Sighting, hash, is_code, read_file};
+pub use gaps::{gaps_in_words, is_unfinished};
 pub use reader::{CodeReader, Errand};
+pub use tree::{Lister, Tree};

@@ -1,18 +1,16 @@
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use analysis::{Cache, Pace, Workspace};
-use codegraph::coverage::Rules;
-use codegraph::database::Database;
-use codegraph::{Environment, Stamp};
+use codegraph::Environment;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use tokio_util::sync::CancellationToken;
 
 use super::disk::{Clock, Disk};
-use super::walk::{Verdicts, walk};
-use crate::files;
-use crate::projects::Project;
+use super::tree::{Lister, Tree};
 use crate::work::Workers;
 
 /// After this long without a question, all that was kept is given back.
@@ -23,9 +21,7 @@ const SHARE_FOR_PARSING: f32 = 0.7;
 /// What the questions of one process leave for each other.
 pub struct CodeReader {
     cache: Cache,
-    verdicts: Mutex<Arc<Verdicts>>,
-    /// The files that an index has, though the ignore rules would leave them out: git tracks them.
-    tracked: Mutex<Option<(Stamp, Arc<[String]>)>>,
+    listers: Mutex<FxHashMap<PathBuf, Arc<Lister>>>,
     questions: AtomicU64,
     workers: Workers,
 }
@@ -46,38 +42,25 @@ impl CodeReader {
     pub fn new(workers: Workers) -> Arc<Self> {
         Arc::new(Self {
             cache: Cache::default(),
-            verdicts: Mutex::default(),
-            tracked: Mutex::default(),
+            listers: Mutex::default(),
             questions: AtomicU64::new(0),
             workers,
         })
     }
 
-    fn tracked(&self, project: &Project, walked: &[String]) -> Arc<[String]> {
-        let stamp = project.index.stamp();
-        if let Some((_, known)) = self.tracked.lock().as_ref().filter(|known| known.0 == stamp) {
-            return known.clone();
-        }
-        let root = &project.index.root;
-        let is_plain = |path: &String| {
-            files::inside(root, path).is_ok_and(|real| real == root.join(path) && real.is_file())
-        };
-        let indexed =
-            project.read(Database::files).unwrap_or_default().into_iter().map(|file| String::from(file.path));
-        let found: Arc<[String]> =
-            indexed.filter(|path| walked.binary_search(path).is_err()).filter(is_plain).collect();
-        *self.tracked.lock() = Some((stamp, found.clone()));
-        found
+    /// It is kept for as long as someone holds it.
+    pub fn lister(self: &Arc<Self>, root: &Path) -> Arc<Lister> {
+        self.listers.lock().entry(root.into()).or_default().clone()
     }
 
-    fn forget_when_idle(self: &Arc<Self>) {
+    pub fn forget_when_idle(self: &Arc<Self>) {
         let (reader, question) = (self.clone(), self.questions.fetch_add(1, Ordering::Relaxed) + 1);
         self.workers.0.spawn(async move {
             tokio::time::sleep(IDLE).await;
             if reader.questions.load(Ordering::Relaxed) == question {
                 tokio::task::spawn_blocking(move || {
                     reader.cache.clear();
-                    (*reader.verdicts.lock(), *reader.tracked.lock()) = Default::default();
+                    reader.listers.lock().retain(|_, lister| Arc::strong_count(lister) > 1);
                     give_back_memory();
                 });
             }
@@ -86,23 +69,25 @@ impl CodeReader {
 }
 
 impl Errand<'_> {
-    pub fn ask<T>(&self, project: &Project, question: impl FnOnce(&Workspace) -> T) -> T {
-        let (root, reader, began) = (&project.index.root, self.reader, Instant::now());
+    pub fn ask<T>(&self, tree: &Tree, question: impl FnOnce(&Workspace) -> T) -> T {
+        self.ask_after_deleting(tree, &[], question)
+    }
+
+    pub fn ask_after_deleting<T>(
+        &self,
+        tree: &Tree,
+        deleted: &[&str],
+        question: impl FnOnce(&Workspace) -> T,
+    ) -> T {
+        let (reader, began) = (self.reader, Instant::now());
         let clock = Clock {
             deadlines: Mutex::new((self.deadline, self.deadline)),
             cancelled: self.cancelled.clone(),
         };
-        let earlier = reader.verdicts.lock().clone();
-        let mut walked =
-            walk(root, &Rules::of(root, self.environment), &earlier, &|| clock.pace() == Pace::Stop);
-        if walked.is_whole {
-            *reader.verdicts.lock() = Arc::new(walked.verdicts);
-            walked.paths.sort_unstable();
-            let tracked = reader.tracked(project, &walked.paths);
-            walked.paths.extend(tracked.iter().filter(|path| files::inside(root, path).is_ok()).cloned());
-        }
-        let disk = Arc::new(Disk { root: root.clone(), paths: walked.paths, clock });
-        let workspace = Workspace::new(disk.clone(), &reader.cache);
+        let (_, paths) =
+            reader.lister(&tree.root).list(tree, self.environment, &|| clock.pace() == Pace::Stop);
+        let disk = Arc::new(Disk { root: tree.root.clone(), paths, clock });
+        let workspace = Workspace::after_deleting(disk.clone(), &reader.cache, deleted);
         workspace.read_all();
         // A slow first reading leaves the question half of its time.
         let left = self.limit.saturating_sub(began.elapsed()).max(self.limit / 2);

@@ -1,16 +1,14 @@
-//! `/codegraph uses` and `/codegraph tests`. The model sees nothing of them.
+//! `/codegraph uses`, which the model sees nothing of, and what is offered while an argument is typed.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use codegraph::database::Database;
-use text::{count, one_line};
 
 use crate::answer::Origin;
-use crate::code::Errand;
+use crate::code::{Errand, Tree};
 use crate::error::{Error, Result};
-use crate::features::file_tests;
 use crate::features::uses;
 use crate::files;
 use crate::fuzzy::Pattern;
@@ -22,8 +20,6 @@ use crate::session::Session;
 const MAX_CHARACTERS: usize = 400_000;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 const MOST_FILES_OFFERED: usize = 12;
-/// Of many edited files, the latest.
-const MOST_FILES_LISTED: usize = 30;
 
 pub struct Completion {
     /// The whole line after `/codegraph`.
@@ -55,7 +51,7 @@ pub fn uses(session: &Session, symbol: &str) -> Result<Notice> {
             session_folder: &setup.scope.folder,
             began: Instant::now(),
         };
-        uses::answer(project, &question, &patient(session), origin, &[], MAX_CHARACTERS).text
+        uses::answer(&Tree::of(project), &question, &patient(session), origin, &[], MAX_CHARACTERS).text
     };
     Ok(Notice::info(projects.iter().map(answer).collect::<Vec<_>>().join("\n\n")))
 }
@@ -73,51 +69,6 @@ fn projects_to_ask(session: &Session) -> Result<Vec<Arc<Project>>> {
     }
 }
 
-pub fn tests(session: &Session, typed: &str) -> Result<Notice> {
-    let setup = session.setup();
-    let environment = &session.host.environment;
-    projects_to_ask(session)?;
-    let named = if typed.is_empty() { session.edited.lock().clone() } else { vec![typed.into()] };
-    let mut by_project: Vec<(Arc<Project>, Vec<String>)> = Vec::new();
-    for file in named.iter().take(MOST_FILES_LISTED).filter_map(|path| setup.scope.resolve(path, environment))
-    {
-        let Some(project) = session.project_of(&file).filter(|_| file.is_file()) else { continue };
-        let path = files::relative(&project.index.root, &file).unwrap_or_default();
-        match by_project.iter_mut().find(|(known, _)| Arc::ptr_eq(known, &project)) {
-            Some((_, paths)) if paths.contains(&path) => {}
-            Some((_, paths)) => paths.push(path),
-            None => by_project.push((project, vec![path])),
-        }
-    }
-    if by_project.is_empty() {
-        return match typed {
-            "" => Ok(Notice::info(
-                "No indexed file has been edited in this session. Name one: /codegraph tests FILE.",
-            )),
-            _ => Err(Error::Command(format!(
-                "There is no file {:.200} in an indexed project.",
-                one_line(typed)
-            ))),
-        };
-    }
-    let mut lines = vec![String::from("Likely tests:")];
-    for (project, paths) in &by_project {
-        let shown = |path: &String| files::as_seen_from(&setup.scope.folder, &project.index.root, path);
-        for (path, tests) in paths.iter().zip(file_tests::find(project, paths, &patient(session))) {
-            let tests = match tests {
-                None => "time ran out".into(),
-                Some(tests) if tests.is_empty() => "none found".into(),
-                Some(tests) => tests.iter().map(shown).collect::<Vec<_>>().join(", "),
-            };
-            lines.push(format!("{}: {tests}", shown(path)));
-        }
-    }
-    if let Some(more @ 1..) = named.len().checked_sub(MOST_FILES_LISTED) {
-        lines.push(format!("Left out: {}.", count(more, "earlier file")));
-    }
-    Ok(Notice::info(lines.join("\n")))
-}
-
 /// For `uses` and `tests`. What is already whole is not offered, or Enter would pick it instead of running it.
 pub fn complete_argument(
     session: &Arc<Session>,
@@ -127,7 +78,7 @@ pub fn complete_argument(
     session.engine.workers.run(session.closed.child_token(), async move {
         let offered: Vec<_> = match line.trim_start().split_once(' ') {
             Some(("uses", typed)) => symbols(&own, typed.trim()),
-            Some(("tests", typed)) if !typed.trim().is_empty() => paths(&own, typed.trim()),
+            Some(("tests", typed)) if !typed.trim().is_empty() => paths(&own, typed.trim_start()),
             _ => Vec::new(),
         };
         let is_whole =
@@ -148,7 +99,14 @@ fn symbols(session: &Session, typed: &str) -> Vec<Completion> {
 }
 
 fn paths(session: &Session, typed: &str) -> Vec<Completion> {
-    let (setup, pattern) = (session.setup(), Pattern::new(typed));
+    let setup = session.setup();
+    let is_path = |word: &str| setup.scope.resolve(word, &session.host.environment).is_some();
+    let whole = typed.rsplit_once(' ').filter(|(earlier, _)| earlier.split_whitespace().all(is_path));
+    let (earlier, typed) = typed.split_at(whole.map_or(0, |(earlier, _)| earlier.len() + 1));
+    if typed.is_empty() || is_path(typed) && !typed.ends_with('/') {
+        return Vec::new();
+    }
+    let pattern = Pattern::new(typed.trim());
     let mut found = Vec::new();
     for project in setup.scope.usable() {
         for file in project.read(Database::files).unwrap_or_default() {
@@ -157,7 +115,10 @@ fn paths(session: &Session, typed: &str) -> Vec<Completion> {
         }
     }
     found.sort();
-    let offer =
-        |(_, path)| Completion { value: format!("tests {path}"), label: path, description: String::new() };
+    let offer = |(_, path)| Completion {
+        value: format!("tests {earlier}{path}"),
+        label: path,
+        description: String::new(),
+    };
     found.into_iter().take(MOST_FILES_OFFERED).map(offer).collect()
 }

@@ -1,6 +1,7 @@
 //! `/codegraph`: what each subcommand does and says.
 
 mod background;
+mod changes;
 mod clean;
 mod doctor;
 mod features;
@@ -22,10 +23,11 @@ use crate::scope::Scope;
 use crate::session::Session;
 pub use lookups::{Completion, complete_argument};
 
-const SUBCOMMANDS: [(&str, &str); 10] = [
+const SUBCOMMANDS: [(&str, &str); 11] = [
     ("status", "Show the project, its index and the connection"),
     ("uses", "List the definition, the uses and the likely tests of a symbol"),
-    ("tests", "List the likely tests of a file, or of those edited in this session"),
+    ("check", "List what the working tree breaks, and the tests to run"),
+    ("tests", "List the likely tests of the changes, or of files and folders"),
     ("init", "Build the index in the background"),
     ("sync", "Bring the index up to date"),
     ("cancel", "Stop a running init or sync"),
@@ -70,7 +72,8 @@ async fn dispatch<Agreed: Future<Output = bool>>(
     Ok(match name.to_lowercase().as_str() {
         "" | "status" => status::report(session, &scope()?, active_tools).await,
         "uses" => lookups::uses(session, argument.trim())?,
-        "tests" => lookups::tests(session, argument.trim())?,
+        "check" => changes::check(session, argument.trim()).await?,
+        "tests" => changes::tests(session, argument.trim()).await?,
         "init" => init::begin(session, folder()?, confirm).await?,
         "sync" => sync::begin(session, usable(&scope()?)?).await?,
         "cancel" if session.engine.jobs.cancel() => Notice::info("Cancelling…"),
@@ -92,7 +95,8 @@ async fn dispatch<Agreed: Future<Output = bool>>(
 fn help() -> Notice {
     let argument = |name| match name {
         "uses" => " SYMBOL",
-        "tests" => " [FILE]",
+        "check" => " [REF]",
+        "tests" => " [PATH…]",
         "cancel" | "help" => "",
         _ => " [FOLDER]",
     };

@@ -1,17 +1,31 @@
-//! The tests that are likely to run a whole file.
+//! The tests that are likely to run whole files.
 
-use analysis::{Seed, tests_of};
+use analysis::{Coverage, Seed, tests_of};
 
-use crate::code::Errand;
-use crate::projects::Project;
+use crate::code::{Errand, Tree, is_code};
 
-/// For each path, the best first. `None` where time ran out before any was found.
-pub fn find(project: &Project, paths: &[String], errand: &Errand) -> Vec<Option<Vec<String>>> {
-    errand.ask(project, |workspace| {
-        let of_file = |path: &String| {
-            Some(tests_of(workspace, &[Seed::of_file(path)]))
-                .filter(|tests| !tests.is_empty() || workspace.has_time())
-        };
-        paths.iter().map(of_file).collect()
+/// For each of the files, and each source file in the folders, the best first. The root's path is empty.
+pub fn find(tree: &Tree, named: &[String], errand: &Errand) -> (Vec<(String, Vec<String>)>, Coverage) {
+    errand.ask(tree, |workspace| {
+        let (mut found, mut coverage) = (Vec::new(), Coverage::default());
+        for path in named.iter().flat_map(|named| files_of(tree, named, workspace.paths())) {
+            if !workspace.has_time() {
+                coverage.add(analysis::Gap::NotSearched, path);
+            } else if found.iter().all(|(known, _)| known != path) {
+                found.push((path.clone(), tests_of(workspace, &[Seed::of_file(path)])));
+            }
+        }
+        coverage.is_cut_short = !workspace.has_time();
+        (found, coverage)
     })
+}
+
+fn files_of<'a>(tree: &Tree, named: &'a String, all: &'a [String]) -> Vec<&'a String> {
+    let is_inside =
+        |path: &&String| named.is_empty() || path.strip_prefix(named).is_some_and(|it| it.starts_with('/'));
+    if tree.root.join(named).is_dir() {
+        all.iter().filter(is_inside).filter(|path| is_code(path)).collect()
+    } else {
+        vec![named]
+    }
 }

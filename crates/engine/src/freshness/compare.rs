@@ -128,7 +128,8 @@ impl Walk<'_> {
             return Some(level.clone());
         }
         rules
-            .level_for_includes(path, level)
+            .may_include_from(path, level)
+            .then(|| level.for_includes())
             .or_else(|| holds_folder(self.indexed, path).then(|| level.clone()))
     }
 

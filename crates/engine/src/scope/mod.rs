@@ -193,9 +193,12 @@ impl Scope {
         let typed = typed.trim();
         // pi marks a mention with "@", but so do npm's scope folders.
         let unmarked = typed.strip_prefix('@').unwrap_or(typed).trim_matches(['"', '\'']);
-        [typed, unmarked]
-            .into_iter()
-            .find_map(|path| dunce::canonicalize(self.folder.join(environment.expand_home(path))).ok())
+        [typed, unmarked].into_iter().find_map(|path| dunce::canonicalize(self.join(path, environment)).ok())
+    }
+
+    /// The file that pi's tools take a path for. It need not exist.
+    pub fn join(&self, path: &str, environment: &Environment) -> PathBuf {
+        self.folder.join(files::path_in_url(path).unwrap_or_else(|| environment.expand_home(path)))
     }
 
     fn listing(&self, problem: &str) -> Error {

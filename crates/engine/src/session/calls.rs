@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::setup::Setup;
 use super::state::Session;
 use crate::answer::{Answer, Origin};
-use crate::code::Errand;
+use crate::code::{Errand, Tree};
 use crate::connection::{CodegraphRoute, Health};
 use crate::error::{Error, Result};
 use crate::features::asking::{self, Call};
@@ -99,7 +99,14 @@ impl Session {
             let query = uses::query_from(&arguments)?;
             self.wait_for_writers(&setup, &deadline, &on_wait).await;
             let (errand, running) = (self.errand(cancelled), self.writers.running());
-            return Ok(uses::answer(&project, &query, &errand, origin, &running, uses::MAX_CHARACTERS));
+            return Ok(uses::answer(
+                &Tree::of(&project),
+                &query,
+                &errand,
+                origin,
+                &running,
+                uses::MAX_CHARACTERS,
+            ));
         }
         let route = setup.route()?;
         let _lease = self.leases.acquire(&project)?;

@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::state::Session;
 use crate::connection::Health;
 use crate::error::Result;
+use crate::features::notes::Ledger;
 use crate::features::uses::USES;
 use crate::projects::Project;
 use crate::rivals::ForeignTool;
@@ -41,7 +42,8 @@ impl Session {
             session.survey(&folder, foreign_tools, moment);
             if moment == Some(Moment::Prompt) {
                 session.writers.forget_running();
-                session.ledger.clear();
+                session.forget_step();
+                session.ledgers.lock().values_mut().for_each(Ledger::begin_prompt);
             }
             if moment == Some(Moment::Session) {
                 session.mention_init_once();
@@ -56,6 +58,7 @@ impl Session {
 
     /// The model has begun to write a call to `tool`.
     pub fn anticipate(self: &Arc<Self>, tool: &str) {
+        self.prepare_step(tool);
         if tool != USES
             && self.toolbox.lock().has_declared(tool)
             && let Some(project) = self.setup().scope.default_project()

@@ -7,11 +7,14 @@ mod hint;
 mod leads;
 mod leases;
 mod lookups;
+mod notes;
 mod setup;
 mod state;
+mod steps;
 #[cfg(all(test, unix))]
 mod tests;
 mod toolbox;
+mod watch;
 mod writers;
 
 pub use setup::{Host, Setup, Surroundings};

@@ -1,6 +1,6 @@
 //! Where a session is, and what it shows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -8,19 +8,23 @@ use std::time::Duration;
 
 use codegraph::{Listener, tools};
 use parking_lot::Mutex;
+use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use super::leases::Leases;
 use super::setup::{Host, Setup, Surroundings};
 use super::toolbox::{OfferedTool, Toolbox};
+use super::watch::{Announced, Snapshots, Steps};
 use super::writers::Writers;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::features::edit_notes::Ledger;
 use crate::features::guidance;
+use crate::features::notes::Ledger;
 use crate::features::repeats::{self, SentAnswer};
 use crate::features::uses::USES;
+use crate::files;
 use crate::notices::Notice;
+use crate::projects::Project;
 use crate::rivals::{self, ForeignTool};
 use crate::scope::{self, Scope, Search};
 use crate::settings::{Moment, Settings};
@@ -41,9 +45,15 @@ pub struct Session {
     /// What cancels each call under way, by the call's id.
     pub(super) calls: Mutex<HashMap<String, CancellationToken>>,
     pub(super) writers: Writers,
-    pub(super) ledger: Ledger,
-    /// What the model has edited in this session, the latest first.
-    pub(crate) edited: Mutex<Vec<String>>,
+    pub(super) steps: Mutex<Steps>,
+    /// Held while the disk is read, so that two looks never overlap.
+    pub(super) snapshots: Arc<tokio::sync::Mutex<Snapshots>>,
+    pub(super) announced: Announced,
+    /// By the root of each tree.
+    pub(super) ledgers: Mutex<BTreeMap<PathBuf, Ledger>>,
+    pub(super) has_run_changed_files: Mutex<bool>,
+    /// What the model has changed in this session, the latest first.
+    pub(crate) changed_files: Mutex<Vec<PathBuf>>,
     pub surroundings: Mutex<Surroundings>,
     /// Held while the cache behind the leads is used.
     pub(super) leads_turn: tokio::sync::Mutex<()>,
@@ -62,8 +72,12 @@ impl Session {
             toolbox: Mutex::default(),
             calls: Mutex::default(),
             writers: Writers::default(),
-            ledger: Ledger::default(),
-            edited: Mutex::default(),
+            steps: Mutex::default(),
+            snapshots: Arc::default(),
+            announced: Announced::default(),
+            ledgers: Mutex::default(),
+            has_run_changed_files: Mutex::default(),
+            changed_files: Mutex::default(),
             surroundings: Mutex::default(),
             leads_turn: tokio::sync::Mutex::default(),
             characters_saved: AtomicUsize::new(0),
@@ -189,7 +203,30 @@ impl Session {
 
     /// The file that pi's tools take `typed` for.
     pub(super) fn file_named(&self, typed: &str) -> PathBuf {
-        self.setup().scope.folder.join(self.host.environment.expand_home(typed.trim_start_matches('@')))
+        self.setup().scope.join(typed.trim_start_matches('@'), &self.host.environment)
+    }
+
+    /// A worktree's files are not those that the index around it holds.
+    pub(crate) fn project_of(&self, file: &Path) -> Option<Arc<Project>> {
+        for folder in file.ancestors().skip(1) {
+            if let Some(project) = self.search().project_at(folder) {
+                return Some(project).filter(|project| project.state().is_usable());
+            } else if files::is_worktree(folder) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The work goes on past the limit, but nobody waits for it.
+    pub(super) fn within<T: Send + 'static, Work: Future<Output = Option<T>> + Send + 'static>(
+        &self,
+        limit: Duration,
+        work: Work,
+    ) -> impl Future<Output = Option<T>> + use<T, Work> {
+        let deadline = Instant::now() + limit;
+        let work = self.engine.workers.run(self.closed.child_token(), async { Ok(work.await) });
+        async move { timeout_at(deadline, work).await.ok()?.ok()? }
     }
 
     /// In the latest request to the model.

@@ -4,10 +4,18 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-/// pi's own tools that cannot change a file.
-const READERS: [&str; 4] = ["read", "grep", "find", "ls"];
 /// Only the latest writes matter to the next question.
 const REMEMBERED_PATHS: usize = 64;
+
+/// One of pi's own tools that cannot change a file.
+pub fn is_reader(tool: &str) -> bool {
+    matches!(tool, "read" | "grep" | "find" | "ls")
+}
+
+/// One of those that change the file at their `path`, and no other.
+pub fn is_editor(tool: &str) -> bool {
+    matches!(tool, "edit" | "write")
+}
 
 #[derive(Default)]
 pub struct Writers {
@@ -20,7 +28,7 @@ pub struct Writers {
 
 impl Writers {
     pub fn start(&self, id: &str, tool: &str) {
-        if !READERS.contains(&tool) {
+        if !is_reader(tool) {
             self.running.send_modify(|running| running.push((id.into(), tool.into())));
         }
     }
@@ -70,7 +78,7 @@ impl Writers {
 
     pub fn note_written(&self, tool: &str, path: String) {
         let mut written = self.written.lock();
-        if !READERS.contains(&tool) {
+        if !is_reader(tool) {
             written.insert(0, path);
             written.truncate(REMEMBERED_PATHS);
         }

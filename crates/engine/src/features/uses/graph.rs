@@ -55,6 +55,7 @@ fn with_graph(project: &Project, database: &Database, query: &Query, mut uses: U
             kind: Kind::Function,
             path: site.path,
             line: site.line,
+            column: site.column,
             first_line: site.line,
             last_line: site.line,
             text: site.text,

@@ -232,7 +232,7 @@ mod tests {
             let mut uses = Uses::default();
             for (path, (lines, receiver)) in &files {
                 uses.sites.extend((1..=*lines).map(|line| Site {
-                    path: path.clone(), line, text: "x".repeat(60), within: None, verdict: Verdict::Possible, role: Role::Call,
+                    path: path.clone(), line, column: 1, text: "x".repeat(60), within: None, verdict: Verdict::Possible, role: Role::Call,
                     target: 0, receiver: Some(receiver.clone()).filter(|it| !it.is_empty()),
                 }));
             }

@@ -2,34 +2,40 @@
 
 use std::collections::BTreeSet;
 
-use analysis::{Query, Seed, Verdict, tests_of};
+use analysis::{Query, Seed, Uses, Verdict, tests_of};
 use text::{count, one_line};
 
 use super::graph;
 use super::listing::Listing;
 use crate::answer::{Answer, Caveat, Origin};
-use crate::code::{Errand, gaps_in_words};
+use crate::code::{Errand, Tree, gaps_in_words};
 use crate::identifiers;
-use crate::projects::Project;
 
 const NEAREST_NAMES: usize = 3;
 const NAMED_GAPS: usize = 3;
 
+/// With the likely tests.
+pub fn find(tree: &Tree, query: &Query, errand: &Errand) -> (Uses, Vec<String>) {
+    let (mut uses, tests) = errand.ask(tree, |workspace| {
+        let uses = analysis::uses(workspace, query);
+        let tests = tests_of(workspace, &Seed::of_uses(&uses));
+        (uses, tests)
+    });
+    if let Some(project) = &tree.project {
+        graph::add_definitions(project, query, &mut uses);
+    }
+    (uses, tests)
+}
+
 pub fn answer(
-    project: &Project,
+    tree: &Tree,
     query: &Query,
     errand: &Errand,
     origin: Origin,
     unfinished_tools: &[String],
     max_characters: usize,
 ) -> Answer {
-    let (mut uses, tests) = errand.ask(project, |workspace| {
-        let uses = analysis::uses(workspace, query);
-        let tests = tests_of(workspace, &Seed::of_uses(&uses));
-        (uses, tests)
-    });
-    graph::add_definitions(project, query, &mut uses);
-
+    let (uses, tests) = find(tree, query, errand);
     let name = query.name.as_str();
     let ignored = |given: &String| Caveat {
         warning: None,
@@ -43,8 +49,11 @@ pub fn answer(
         caveats.push(Caveat { warning: Some("may be out of date"), sentence });
     }
     let is_unheard_of = uses.defined.is_empty() && uses.sites.is_empty();
-    let nearest = is_unheard_of
-        .then(|| project.read(|database| identifiers::nearest(database, name, NEAREST_NAMES)).ok());
+    let nearest = tree
+        .project
+        .as_ref()
+        .filter(|_| is_unheard_of)
+        .map(|project| project.read(|database| identifiers::nearest(database, name, NEAREST_NAMES)).ok());
     let listing =
         Listing { name, uses: &uses, tests: &tests, nearest: &nearest.flatten().unwrap_or_default() };
     let mut answer = Answer::new(String::new(), caveats, origin);

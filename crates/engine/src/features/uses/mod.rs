@@ -7,4 +7,4 @@ mod lookup;
 
 pub use declaration::{USES, declaration, query_from, query_of};
 pub use listing::MAX_CHARACTERS;
-pub use lookup::answer;
+pub use lookup::{answer, find};

@@ -1,0 +1,66 @@
+use lexopt::prelude::*;
+
+use crate::error::{Error, Result};
+
+pub const HELP: &str = "\
+Usage: pi-codegraph-native check [REF]          What the working tree breaks, and the tests to run
+       pi-codegraph-native tests [PATH...]      The likely tests of the changes, or of files and folders
+       pi-codegraph-native uses SYMBOL          Where a symbol is defined and used
+
+Changes are those against HEAD, or against its merge base with REF. Untracked files count.
+
+Options:
+  --base REF   For tests: take the changes against the merge base with REF
+  --json       The whole result as JSON
+  --help, --version
+
+Exit status: 0 no sure break was found, 1 one was, 2 a wrong call or an unknown REF, 3 not finished.";
+
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Help,
+    Version,
+    Check { reference: Option<String> },
+    TestsOfChanges { reference: Option<String> },
+    TestsOf { paths: Vec<String> },
+    Uses { symbol: String },
+}
+
+/// With whether JSON is wanted.
+pub fn parse(arguments: &[String]) -> Result<(Request, bool)> {
+    read(arguments).map_err(|error| {
+        Error::Command(format!(
+            "{:.200}. See pi-codegraph-native --help.",
+            text::one_line(&error.to_string())
+        ))
+    })
+}
+
+fn read(arguments: &[String]) -> std::result::Result<(Request, bool), lexopt::Error> {
+    let (mut parser, mut words, mut base, mut is_json) =
+        (lexopt::Parser::from_args(arguments), Vec::new(), None, false);
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Short('h') | Long("help") => return Ok((Request::Help, false)),
+            Short('V') | Long("version") => return Ok((Request::Version, false)),
+            Long("json") => is_json = true,
+            Long("base") => base = Some(parser.value()?.string()?),
+            Value(word) => words.push(word.string()?),
+            other => return Err(other.unexpected()),
+        }
+    }
+    let (command, words) = words.split_first().ok_or("Name a command: check, tests or uses")?;
+    let request = match (command.as_str(), words, base) {
+        ("help", ..) => Request::Help,
+        ("check", [], reference) => Request::Check { reference },
+        ("check", [reference], None) => Request::Check { reference: Some(reference.clone()) },
+        ("check", ..) => return Err("check takes one REF at most".into()),
+        ("tests", [], reference) => Request::TestsOfChanges { reference },
+        ("tests", paths, None) => Request::TestsOf { paths: paths.into() },
+        ("tests", ..) => return Err("tests takes paths or --base, but not both".into()),
+        ("uses", [symbol], None) => Request::Uses { symbol: symbol.clone() },
+        ("uses", ..) => return Err("uses takes one symbol, such as Cart.total".into()),
+        _ => return Err(format!("There is no command {command}").into()),
+    };
+    Ok((request, is_json))
+}

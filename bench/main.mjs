@@ -4,18 +4,20 @@ import { PI } from "../__test__/support/programs.mjs";
 import { calls } from "./measures/calls.mjs";
 import { check } from "./measures/check.mjs";
 import { cold } from "./measures/cold.mjs";
+import { commits } from "./measures/commits.mjs";
 import { edits } from "./measures/edits.mjs";
 import { footprint } from "./measures/footprint.mjs";
 import { leadMemory, leadTime } from "./measures/lead-costs.mjs";
 import { leads } from "./measures/leads.mjs";
 import { leftovers } from "./measures/leftovers.mjs";
 import { lookUps } from "./measures/look-ups.mjs";
-import { noteTime } from "./measures/note-time.mjs";
 import { notes } from "./measures/notes.mjs";
 import { references } from "./measures/references.mjs";
+import { renames } from "./measures/renames.mjs";
 import { repeats } from "./measures/repeats.mjs";
 import { stalls } from "./measures/stalls.mjs";
 import { startup } from "./measures/startup.mjs";
+import { steps } from "./measures/steps.mjs";
 import { suggestions } from "./measures/suggestions.mjs";
 import { tether } from "./measures/tether.mjs";
 import { typist } from "./measures/typist.mjs";
@@ -42,7 +44,8 @@ const MEASURES = {
   suggestions,
   leadMemory,
   leadTime,
-  noteTime,
+  steps,
+  renames,
   working,
   references,
   notes,
@@ -50,9 +53,11 @@ const MEASURES = {
   leftovers,
   tether,
   leads,
+  commits,
 };
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
 npm run bench -- leads --repo DIR [--repo DIR…] [--rounds COMMITS]
+npm run bench -- commits --repo DIR [--compiler COMMAND] […] [--rounds COMMITS] [--explain]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 
 function refuse(reason) {
@@ -63,7 +68,8 @@ function refuse(reason) {
 function readArguments() {
   const [text, flag] = [{ type: "string" }, { type: "boolean" }];
   try {
-    const options = { rounds: text, project: text, repo: { ...text, multiple: true }, write: flag, help: flag };
+    const list = { ...text, multiple: true };
+    const options = { rounds: text, project: text, repo: list, compiler: list, explain: flag, write: flag, help: flag };
     return parseArgs({ allowPositionals: true, options });
   } catch (error) {
     refuse(error.message);
@@ -79,8 +85,8 @@ for (const name of chosen) if (!Object.hasOwn(MEASURES, name)) refuse(`There is 
 if (options.project && !Object.hasOwn(PROJECTS, options.project)) refuse(`There is no ${options.project} project.`);
 if (!/^[1-9]\d*$/.test(options.rounds ?? "1")) refuse("--rounds takes a whole number from 1 up.");
 if (options.write && (chosen.length > 0 || options.project)) refuse("--write replaces every figure: run them all.");
-if (chosen.includes("leads") !== Boolean(options.repo))
-  refuse("leads and --repo go together: it replays DIR's commits.");
+if (chosen.some((name) => MEASURES[name].needsRepositories) !== Boolean(options.repo))
+  refuse("leads and commits go with --repo: they replay DIR's commits.");
 if (process.platform !== "linux") refuse("The benchmark reads /proc, so it runs on Linux only.");
 if (PI.version.startsWith("0.")) {
   refuse(`The benchmark needs Node 22.19 or later, for a pi with built-in MCP. This is Node ${process.versions.node}.`);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { BUILT, TETHER } from "../../__test__/support/programs.mjs";
 import { seeded } from "../../__test__/support/random.mjs";
-import { django } from "../changes/projects/python.mjs";
+import "../changes/django.mjs";
 import { condaInstalled } from "../changes/registries.mjs";
 import { SETTLED_MS } from "../changes/scoring.mjs";
 import { OURS } from "../contenders.mjs";
@@ -16,8 +16,6 @@ import { judge, number, quantile, ratios, spread } from "../statistics.mjs";
 
 const LOOK_UPS = 200;
 const IDLE_MS = 150_000;
-
-PROJECTS.django = { source: django.source, sampleFile: "django/shortcuts.py", questions: ["get_object_or_404"] };
 
 /** The names of functions and classes: some at random, and the one that the code holds most often. */
 function namesIn(files) {

@@ -76,12 +76,13 @@ function mendedCallerIn(git, { commit, parent }) {
   const [before, after] = [read(parent), read(commit)];
   const defines = (code, name) => code.split("\n").filter((line) => line.includes(name) && definedBy(line) === name);
   for (const name of names) {
+    // A prototype that is left in a header breaks nothing.
     const callers = paths.filter(
-      (_, at) => offsetsOf(before[at], name).length > 0 && !defines(before[at], name).length,
+      (path, at) => !path.endsWith(".h") && offsetsOf(before[at], name).length > 0 && !defines(before[at], name).length,
     );
     if (callers.length === 0) continue;
     const holders = git.quietly("grep", "-l", "-w", "-F", name, commit, "--", ...SOURCE).match(/(?<=:).*/g) ?? [];
-    if (holders.length === 0) return { name, path: callers.find((path) => !path.endsWith(".h")) ?? callers[0] };
+    if (holders.length === 0) return { name, path: callers[0] };
     const lines = git.quietly("grep", "-h", "-w", "-F", name, commit, "--", ...SOURCE);
     const home = after.find((code) => defines(code, name).length > 0);
     if (!home || defines(lines, name).length !== 1) continue;

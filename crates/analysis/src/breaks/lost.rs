@@ -277,8 +277,21 @@ impl Comparison<'_> {
             _ if is_added_again || (is_member_of_library && self.has(Habits::DYNAMIC)) => {
                 Some(Verdict::Possible)
             }
+            _ if self.has(Habits::DYNAMIC) && self.has_new_library_base(id) => Some(Verdict::Possible),
             _ => Some(Verdict::Sure),
         }
+    }
+
+    /// A member is often dropped because a new base has it.
+    fn has_new_library_base(&self, member: DefinitionId) -> bool {
+        let Some(old) = self.old.owner(member) else { return false };
+        let was_base =
+            |name: &str| self.old[self.old[old].bases].iter().any(|&it| self.old.spelling(it) == name);
+        let is_its_class = |id: &DefinitionId| self.new.name(*id) == self.old.name(old);
+        let mut bases = self.new.symbols().filter(is_its_class).flat_map(|id| &self.new[self.new[id].bases]);
+        bases.any(|&it| {
+            !was_base(self.new.spelling(it)) && self.after.meaning(self.file, it).symbols.is_empty()
+        })
     }
 
     /// Where a declaration and its body stand apart, neither will do without the other.

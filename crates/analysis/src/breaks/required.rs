@@ -17,6 +17,8 @@ impl Comparison<'_> {
                 && !matches!(self.new[id].kind, Kind::Class | Kind::Interface)
                 && self.new.is_written(self.new[id].name)
                 && self.new.is_member(id)
+                // Any function has it.
+                && self.new.name(id) != self.after.language(self.file).library.protocols.call
                 && self.difference.is_owner_old(id)
         };
         let had_owner = || {

@@ -32,12 +32,21 @@ impl Reader<'_> {
             "variadic_argument" => b.derive(Form::Spread(self.expression(node.first()))),
             "generic_type" => b.apply(field("type"), self.all(node.field("type_arguments"))),
             "type_instantiation_expression" => {
-                b.apply(field("type"), node.children().skip(1).map(|it| self.expression(it)))
+                let generic = node.field("type");
+                let generic =
+                    if generic.is("type_identifier") { b.name(generic, Space::Any) } else { field("type") };
+                b.apply(generic, node.children().skip(1).map(|it| self.expression(it)))
             }
             "index_expression" => b.apply(field("operand"), [field("index")]),
             "type_assertion_expression" => {
                 field("operand");
                 b.instance(field("type"))
+            }
+            // The grammar cannot tell a generic function's call from a conversion to a generic type.
+            "type_conversion_expression" if node.field("type").field("type").is("type_identifier") => {
+                let generic = node.field("type");
+                let name = b.name(generic.field("type"), Space::Any);
+                b.call(node, b.apply(name, self.all(generic.field("type_arguments"))), [field("operand")])
             }
             "type_conversion_expression" => b.cast(field("operand"), field("type")),
             "composite_literal" => {

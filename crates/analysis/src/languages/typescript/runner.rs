@@ -81,7 +81,13 @@ fn runners(listing: &Listing) -> Runners {
         let text = listing.read(path).filter(|text| {
             ["test", "spec", "ava"].iter().any(|it| text.contains(it)) && text.len() < 1 << 16
         })?;
-        settings_in(path, &text)
+        let mut settings = settings_in(path, &text)?;
+        // A runner may be pointed at compiled copies, which are not among the project's files.
+        let own = || {
+            listing.under(&settings.folder).filter_map(|file| inside(&settings.folder, listing.path(file)))
+        };
+        settings.included = settings.included.take().filter(|it| own().any(|path| it.is_match(path)));
+        Some(settings)
     };
     Runners(listing.all_paths().filter(is_settings).filter_map(read).collect())
 }

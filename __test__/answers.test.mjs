@@ -28,7 +28,12 @@ for (const version of ["0.9.9", CODEGRAPH.version]) {
     const { text, declared } = await (await world.pi(root)).ask("step1 step3 step5 step7 step9 step11");
     assert.match(text, /trimmed for size.*codegraph_explore/);
     const named = `${text.replace(/^(\d+\t|\*\*`).*/gm, "")} ${JSON.stringify(declared)}`.match(/codegraph_[a-z]+/g);
-    assert.deepEqual([...new Set(named)].sort(), ["codegraph_explore", "codegraph_files", "codegraph_uses"]);
+    assert.deepEqual([...new Set(named)].sort(), [
+      "codegraph_explore",
+      "codegraph_files",
+      "codegraph_show",
+      "codegraph_uses",
+    ]);
   });
 }
 

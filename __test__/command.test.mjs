@@ -34,11 +34,14 @@ test("status describes the project and starts no server", async (world) => {
   assert.match(
     report,
     new RegExp(
-      `Connection none until the next call\ncodegraph +${CODEGRAPH.version}, at .*\nTools +codegraph_explore, codegraph_uses\nSaved`,
+      `Connection none until the next call\ncodegraph +${CODEGRAPH.version}, at .*\nTools +codegraph_explore, codegraph_show, codegraph_uses\nSaved`,
     ),
   );
   assert.deepEqual(starts(), []);
-  assert.match(await pi.command("stats"), /There is no \/codegraph stats\. Try: status, uses, check, tests, init/);
+  assert.match(
+    await pi.command("stats"),
+    /There is no \/codegraph stats\. Try: status, show, uses, check, tests, init/,
+  );
 });
 
 test("init builds the index with progress, and the tools are there at the next prompt", async (world) => {

@@ -94,7 +94,7 @@ test("a tool from the second page of the list works, and is not repeated unless 
   const { pi, logged, works } = await withFixture(world);
   await works();
   const { text, tools } = await pi.prompt({ name: "codegraph_mutate", args: { query: "die once" } });
-  assert.deepEqual(tools.sort(), ["codegraph_explore", "codegraph_mutate", "codegraph_uses"]);
+  assert.deepEqual(tools.sort(), ["codegraph_explore", "codegraph_mutate", "codegraph_show", "codegraph_uses"]);
   assert.match(text, /stopped before it answered/);
   assert.equal(logged("die once"), 1);
 });

@@ -133,7 +133,7 @@ test("uses and tests answer with no turn, no context and no process", async (wor
 
 test("an unknown subcommand is reported as that, whatever follows it, and help lists them all", async (world) => {
   const pi = await world.pi(await world.project("alpha"));
-  assert.match(await pi.command("callers total"), /^There is no \/codegraph callers\. Try: status, uses/);
+  assert.match(await pi.command("callers total"), /^There is no \/codegraph callers\. Try: status, show, uses/);
   assert.match(await pi.command("help"), /\/codegraph uses SYMBOL +List.*\/codegraph init \[FOLDER\].*type @/s);
 });
 

@@ -9,7 +9,7 @@ import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
 const RECENT_PI = { appliesIf: PI.version >= "1" };
-const OUR_TOOLS = ["codegraph_explore", "codegraph_uses"];
+const OUR_TOOLS = ["codegraph_explore", "codegraph_show", "codegraph_uses"];
 const POINTER = /as last shown/;
 
 function neighbour(world, body) {
@@ -135,7 +135,7 @@ test("E8: each shell's own folder of links to one codegraph shares one catalog",
 test("E9: with CODEGRAPH_MCP_TOOLS, the chosen tools are there at first use", async (world) => {
   const pi = await world.pi(await world.project("alpha"), { env: { CODEGRAPH_MCP_TOOLS: "search, node" } });
   const { tools, text } = await pi.prompt({ name: "codegraph_search", args: { query: "round" } });
-  assert.deepEqual(tools, ["codegraph_search", "codegraph_node", "codegraph_uses"]);
+  assert.deepEqual(tools, ["codegraph_search", "codegraph_node", "codegraph_show", "codegraph_uses"]);
   assert.match(text, /src\/round\.ts/);
 });
 

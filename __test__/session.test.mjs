@@ -17,7 +17,7 @@ for (const version of [CODEGRAPH.version, "0.9.9"]) {
   }, async (world) => {
     const pi = await world.pi(await world.project("alpha"));
     const first = await pi.prompt();
-    assert.deepEqual(first.tools, ["codegraph_explore", "codegraph_uses"]);
+    assert.deepEqual(first.tools, ["codegraph_explore", "codegraph_show", "codegraph_uses"]);
     assert.deepEqual(first.declared.find(({ name }) => name === "codegraph_explore").parameters.required, ["query"]);
     assert.match(first.guidance, /codegraph_explore/);
     assert.ok(first.guidance.length <= 800);
@@ -113,6 +113,7 @@ test("tools that the server lists are registered, and declared on turn one from 
   assert.deepEqual((await (await world.pi(root, { env })).prompt()).tools.sort(), [
     "codegraph_callers",
     "codegraph_explore",
+    "codegraph_show",
     "codegraph_uses",
   ]);
   const limited = await (await world.pi(root, { env, args: ["--tools", "read,codegraph_callers"] })).prompt();
@@ -162,7 +163,7 @@ test("without codegraph the model is told nothing and the user is told once", { 
   assert.deepEqual(pi.notices, ["codegraph is not on PATH. Install it with `npm install -g @colbymchenry/codegraph`."]);
 
   world.install(codegraphScript());
-  assert.deepEqual((await pi.prompt()).tools, ["codegraph_explore", "codegraph_uses"]);
+  assert.deepEqual((await pi.prompt()).tools, ["codegraph_explore", "codegraph_show", "codegraph_uses"]);
 });
 
 for (const [fault, files, reason] of [

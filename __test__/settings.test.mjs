@@ -22,7 +22,7 @@ test("a mistake gives one notice with the file, key and reason, and the default 
   world.settings({ start: "always" });
   const pi = await world.pi(await world.project("alpha"));
   await pi.send("new_session");
-  assert.deepEqual((await pi.prompt()).tools, ["codegraph_explore", "codegraph_uses"]);
+  assert.deepEqual((await pi.prompt()).tools, ["codegraph_explore", "codegraph_show", "codegraph_uses"]);
   assert.deepEqual(world.others(), []);
   assert.equal(pi.notices.length, 1);
   assert.ok(pi.notices[0].startsWith(`${join(world.agentDir, "codegraph.json")}: "start" must be "call", "prompt" or`));
@@ -47,7 +47,13 @@ test("further tools are declared with their real schemas, also when a daemon is 
     name: "codegraph_impact",
     args: { symbol: "round" },
   });
-  assert.deepEqual(tools.sort(), ["codegraph_explore", "codegraph_files", "codegraph_impact", "codegraph_uses"]);
+  assert.deepEqual(tools.sort(), [
+    "codegraph_explore",
+    "codegraph_files",
+    "codegraph_impact",
+    "codegraph_show",
+    "codegraph_uses",
+  ]);
   assert.equal(declared.find(({ name }) => name === "codegraph_impact").parameters.properties.depth.type, "number");
   assert.match(text, /total/);
 });

@@ -123,7 +123,7 @@ test("a wrong name or a sentence gets a remedy, and a link out of the project is
 test('"uses": false takes away the tool and its guidance', async (world) => {
   world.settings({ uses: false });
   const { tools, guidance } = await (await world.pi(await world.project("alpha"))).prompt();
-  assert.deepEqual(tools, ["codegraph_explore"]);
+  assert.deepEqual(tools, ["codegraph_explore", "codegraph_show"]);
   assert.doesNotMatch(guidance, /codegraph_uses/);
 });
 

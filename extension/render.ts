@@ -11,7 +11,7 @@ type Host = Pick<typeof Pi, "getLanguageFromPath" | "highlightCode"> &
 export const host = {} as Host;
 
 /** The first of these that a call has is its question. */
-const QUESTION_ARGUMENTS = ["query", "symbol", "file", "path", "pattern"];
+const QUESTION_ARGUMENTS = ["query", "names", "symbol", "file", "path", "pattern"];
 
 const EDIT_NOTE = /^\[(Likely tests: |.*\. Not yet edited: )/;
 
@@ -23,7 +23,7 @@ export function renderers(tool: string, addon: Addon, sentLength: (key: string) 
       // oh-my-pi passes options before the theme.
       const theme = rest.find((candidate) => (candidate as Partial<Theme>)?.fg) as Theme;
       const given = (args ?? {}) as Record<string, unknown>;
-      const question = QUESTION_ARGUMENTS.map((name) => given[name]).find(Boolean) ?? "";
+      const question = [QUESTION_ARGUMENTS.map((name) => given[name]).find(Boolean) ?? ""].flat().join(", ");
       const title = theme.fg("toolTitle", theme.bold(tool.replace("_explore", "").replace("_", " ")));
       const project = given.projectPath ? theme.fg("muted", ` in ${addon.oneLine(String(given.projectPath))}`) : "";
       const line = `${title} ${theme.fg("accent", addon.oneLine(String(question)))}${project}`;

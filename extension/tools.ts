@@ -81,6 +81,8 @@ export class Tools {
       label: name.replace("_", " "),
       description,
       parameters: inputSchema,
+      // pi would refuse one name where a list is declared.
+      ...(name === "codegraph_show" && { prepareArguments: withListOfNames }),
       annotations: { readOnlyHint: isReadOnly },
       // Without this, oh-my-pi does not declare an extension's tool to the model.
       ...{ loadMode: "essential" },
@@ -114,6 +116,11 @@ export class Tools {
       },
     };
   }
+}
+
+function withListOfNames(args: unknown): object {
+  const { names, ...others } = (args ?? {}) as { names?: unknown };
+  return { ...others, names: [names ?? []].flat() };
 }
 
 async function withinOutputLimit(text: string, core: Session): Promise<string> {

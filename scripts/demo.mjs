@@ -1,8 +1,8 @@
-// Real pi and real codegraph answer one question about a scratch copy of a folder, and note an edit.
+// Real pi and real codegraph answer one question about a scratch copy of a folder, show a function, and note a change.
 // Only the model is scripted.
 import { cpSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { edit, explore } from "../__test__/support/model.mjs";
+import { edit, explore, show } from "../__test__/support/model.mjs";
 import { PI, ROOT } from "../__test__/support/programs.mjs";
 import { World } from "../__test__/support/world.mjs";
 
@@ -28,17 +28,22 @@ try {
   const pi = await world.pi(project);
   const { tools } = await pi.prompt();
   say(`pi ${PI.version} offers the model: ${tools.join(", ")}. Processes beside pi so far: ${world.others().length}.`);
+  if (!folder) {
+    say("\nLook-up: Deadline::after\n");
+    const shown = await pi.prompt(show(["Deadline::after"]));
+    if (shown.isError) throw new Error(shown.text);
+    say(`${shown.text}\n\nProcesses beside pi so far: ${world.others().length}.`);
+
+    say("\nChange: Deadline::after gets a second parameter.\n");
+    const edited = await pi.prompt(edit("codegraph/src/deadline.rs", "fn after(", "fn after(start: Instant, "));
+    if (!edited.note) throw new Error(`the edit got no note: ${edited.text}`);
+    say(`${edited.text}\n${edited.note}`);
+  }
+
   say(`\nQuestion: ${question}\n`);
   const { text, isError, details } = await pi.prompt(explore(question));
   if (isError) throw new Error(text);
   say(`${text}\n\nAnswered: ${details.summary}`);
-
-  if (!folder) {
-    say("\nEdit: Deadline::after gets a second parameter.\n");
-    const edited = await pi.prompt(edit("codegraph/src/deadline.rs", "fn after(", "fn after(start: Instant, "));
-    if (!edited.note) throw new Error(`the edit got no note: ${edited.text}`);
-    say(`${edited.text}\n${edited.note}\n`);
-  }
 
   say("Quitting pi…");
   await pi.quit();

@@ -26,7 +26,7 @@ if (task !== "lint" && process.platform === "win32") run("cargo", "build", "--lo
 
 /** The test files that lean on pi's API, or on codegraph's socket, schema and prose. */
 const UPSTREAM =
-  "answers command edits leads mentions neighbours notes repeats session stale states steps transport uses";
+  "answers command edits leads mentions neighbours notes repeats session show stale states steps transport uses";
 
 /** Node's arguments to run the test files that have one of `parts` in their name, or all. */
 function testing(parts) {

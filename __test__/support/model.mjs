@@ -76,6 +76,7 @@ export class Model {
 }
 
 export const explore = (query, more = {}) => ({ name: "codegraph_explore", args: { query, ...more } });
+export const show = (names, more = {}) => ({ name: "codegraph_show", args: { names, ...more } });
 export const bash = (command) => ({ name: "bash", args: { command } });
 export const edit = (path, oldText, newText) => ({ name: "edit", args: { path, edits: [{ oldText, newText }] } });
 export const write = (path, content) => ({ name: "write", args: { path, content } });

@@ -2,6 +2,9 @@
 pub trait Files: Send + Sync {
     fn paths(&self) -> Vec<String>;
 
+    /// Prose, which only a search for text reads.
+    fn documents(&self) -> Vec<String>;
+
     /// Something that changes whenever the file does. `None` if that cannot be promised.
     fn stamp(&self, path: &str) -> Option<u64>;
 

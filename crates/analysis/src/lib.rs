@@ -1,9 +1,10 @@
 //! Reads source code, and knows nothing else: no disk, clock or database.
 //!
 //! A [`Workspace`] is one question's view of some [`Files`]. The questions are [`definitions`], [`uses`],
-//! [`judge`] and [`tests_of`].
+//! [`show`], [`judge`] and [`tests_of`].
 
 mod breaks;
+mod excerpts;
 mod files;
 mod language;
 mod languages;
@@ -20,8 +21,9 @@ mod tree;
 mod words;
 
 pub use breaks::{Alteration, Break, Cause, Change, ChangedSymbol, Judgement, judge, looks_reformatted};
+pub use excerpts::{Excerpt, Found, Matches, Row, Shape, Shown, Wishes, first_place_of, show, split_path};
 pub use files::{Files, Pace, Unread};
-pub use languages::other::{Glimpse, glance, is_among_tests, is_source};
+pub use languages::other::{Glimpse, glance, is_among_tests, is_document, is_source};
 pub use languages::{is_parsed, may_hold_code};
 pub use likely_tests::{Seed, tests_of};
 pub use outline::Kind;

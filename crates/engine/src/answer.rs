@@ -32,6 +32,14 @@ pub struct Caveat {
     pub sentence: String,
 }
 
+impl Caveat {
+    /// For an answer that is read from the disk while other tools of its message may be writing.
+    pub fn of_unfinished(tools: &[String]) -> Option<Self> {
+        let sentence = format!("{} was still running, so its changes may be missing.", tools.first()?);
+        Some(Self { warning: Some("may be out of date"), sentence })
+    }
+}
+
 /// Where an answer is from, and for whom.
 #[derive(Clone, Copy)]
 pub struct Origin<'a> {

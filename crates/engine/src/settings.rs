@@ -16,7 +16,7 @@ const MAX_FILE_KIB: u64 = 64;
 /// Long enough for the first question on a very large index.
 const DEFAULT_CALL_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_CALL_TIMEOUT_SECONDS: f64 = 3600.0;
-const KEYS: &str = "command, args, tools, start, callTimeoutSeconds, attach, waitForEdits, omitRepeats, editNotes, uses, mentions, leads";
+const KEYS: &str = "command, args, tools, start, callTimeoutSeconds, attach, waitForEdits, omitRepeats, editNotes, show, uses, mentions, leads";
 
 /// The moments at which a server may start, earliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +38,7 @@ pub struct Settings {
     pub wait_for_edits: bool,
     pub omit_repeats: bool,
     pub edit_notes: bool,
+    pub show: bool,
     pub uses: bool,
     pub mentions: bool,
     pub leads: bool,
@@ -55,6 +56,7 @@ impl Default for Settings {
             wait_for_edits: true,
             omit_repeats: true,
             edit_notes: true,
+            show: true,
             uses: true,
             mentions: true,
             leads: false,
@@ -157,6 +159,7 @@ impl Settings {
             "waitForEdits" => self.wait_for_edits = switch()?,
             "omitRepeats" => self.omit_repeats = switch()?,
             "editNotes" => self.edit_notes = switch()?,
+            "show" => self.show = switch()?,
             "uses" => self.uses = switch()?,
             "mentions" => self.mentions = switch()?,
             "leads" => self.leads = switch()?,

@@ -160,6 +160,11 @@ impl Outline {
         before.last().filter(|it| it.0.contains(offset)).map(|it| it.1)
     }
 
+    pub fn region_around(&self, offset: u32, kind: Region) -> Option<Span> {
+        let before = &self.regions[..self.regions.partition_point(|it| it.0.start <= offset)];
+        before.last().filter(|it| it.0.contains(offset) && it.1 == kind).map(|it| it.0)
+    }
+
     pub fn is_misread_at(&self, offset: u32) -> bool {
         self.errors[..self.errors.partition_point(|it| it.start <= offset)]
             .last()

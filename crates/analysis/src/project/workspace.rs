@@ -91,7 +91,15 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn read(&self, file: FileId) -> Result<String, Option<Gap>> {
-        self.files.read(self.path(file)).map_err(|why| match why {
+        self.read_path(self.path(file))
+    }
+
+    pub(crate) fn documents(&self) -> Vec<String> {
+        self.files.documents()
+    }
+
+    pub(crate) fn read_path(&self, path: &str) -> Result<String, Option<Gap>> {
+        self.files.read(path).map_err(|why| match why {
             Unread::NoText => None,
             Unread::TooLarge => Some(Gap::TooLarge),
             Unread::Failed => Some(Gap::Unreadable),

@@ -1,28 +1,24 @@
 //! Finds the definitions that a name means, and their uses.
 
+use parking_lot::Mutex;
+
 use super::hit::{Hit, Role, Verdict};
+use super::query::Query;
 use super::relatives::constructions;
 use super::search::Search;
+use super::sieve::may_define;
 use super::sites::{Defined, Site, defined, sites};
 use crate::files::Pace;
 use crate::languages::other::is_among_tests;
 use crate::layout::{FileId, stem};
 use crate::outline::{DefinitionId, Flags, Kind, Outline, Space};
-use crate::project::{Coverage, MAX_PARSED_BYTES, Workspace, outline_of, with_deep_stack};
+use crate::project::{Coverage, MAX_PARSED_BYTES, Workspace, in_parallel, outline_of, with_deep_stack};
 use crate::resolve::{Resolver, Symbol, Value};
 use crate::span::Lines;
 use crate::words::{Key, occurrences};
 
 /// No answer has room for more.
 const MAX_NAMESAKES: usize = 12;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Query {
-    pub owner: Option<String>,
-    pub name: String,
-    /// A file or a folder, or the end of its path.
-    pub path: Option<String>,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Uses {
@@ -44,13 +40,17 @@ pub fn definitions(path: &str, text: &str) -> Vec<Defined> {
             .then(|| outline_of(path, text, &|| false))
             .flatten()
             .unwrap_or_default();
-        let lines = Lines::of(outline.source());
-        outline
-            .symbols()
-            .filter(|&id| is_listed(&outline, id))
-            .map(|id| Defined::new(path, &outline, &lines, id))
-            .collect()
+        definitions_in(path, &outline)
     })
+}
+
+pub fn definitions_in(path: &str, outline: &Outline) -> Vec<Defined> {
+    let lines = Lines::of(outline.source());
+    outline
+        .symbols()
+        .filter(|&id| is_listed(outline, id))
+        .map(|id| Defined::new(path, outline, &lines, id))
+        .collect()
 }
 
 /// The keys of a literal inside a function are seldom what is asked for.
@@ -66,7 +66,9 @@ pub fn uses(workspace: &Workspace, query: &Query) -> Uses {
     with_deep_stack(|| {
         let r = &Resolver::new(workspace);
         let mut found = Uses::default();
-        let all = meant(r, query, &mut found);
+        let all;
+        (all, found.ignored) = candidates(r, query, &mut found.coverage);
+        let all = distinct(r, least_local(r, all), &mut found);
         found.more_definitions += all.len().saturating_sub(MAX_NAMESAKES);
         let targets = &all[..all.len().min(MAX_NAMESAKES)];
         let Search { mut hits, coverage, .. } = Search::everywhere(r, &query.name, targets);
@@ -104,38 +106,29 @@ pub fn is_at(path: &str, given: &str) -> bool {
     format!("/{path}/").contains(&format!("/{given}/")) || given.ends_with(&format!("/{path}"))
 }
 
-fn meant(r: &Resolver, query: &Query, found: &mut Uses) -> Vec<Symbol> {
+/// With the query's path or owner, if that defines no such name and so was passed over.
+pub fn candidates(r: &Resolver, query: &Query, coverage: &mut Coverage) -> (Vec<Symbol>, Vec<String>) {
     let mut files = r.files_with(Key::name(&query.name));
     files.retain(|&file| r.workspace.language(file).is_some());
-    files.sort_by_key(|&file| is_among_tests(r.path(file)));
     let (path, owner) = (query.path.as_deref(), query.owner.as_deref());
     let mut attempts = vec![(path, owner), (path, None), (None, owner), (None, None)];
     attempts.dedup();
     for (at, of) in attempts {
-        let may_define = |file: &FileId| {
+        let is_there = |file: &FileId| {
             at.is_none_or(|at| is_at(r.path(*file), at))
                 && of.is_none_or(|of| r.may_have(*file, Key::name(of)) || r.path(*file).contains(of))
         };
-        let mut symbols = defined_in(
-            r,
-            &files.iter().copied().filter(may_define).collect::<Vec<_>>(),
-            &query.name,
-            &mut found.coverage,
-        );
+        let mut symbols =
+            defined_in(r, &files.iter().copied().filter(is_there).collect::<Vec<_>>(), &query.name, coverage);
         if let Some(owner) = of {
             symbols = owned_by(r, symbols, owner, &query.name);
         }
         if !symbols.is_empty() {
-            found.ignored.extend(
-                [path.filter(|_| at.is_none()), owner.filter(|_| of.is_none())]
-                    .into_iter()
-                    .flatten()
-                    .map(String::from),
-            );
-            return distinct(r, symbols, found);
+            let ignored = [path.filter(|_| at.is_none()), owner.filter(|_| of.is_none())];
+            return (symbols, ignored.into_iter().flatten().map(String::from).collect());
         }
     }
-    Vec::new()
+    Default::default()
 }
 
 /// The owner may be a type, a type that inherits the member, or a module.
@@ -147,7 +140,7 @@ fn owned_by(r: &Resolver, symbols: Vec<Symbol>, owner: &str, name: &str) -> Vec<
     }
     let mut files = r.files_with(Key::name(owner));
     files.retain(|&file| r.workspace.language(file).is_some());
-    let classes = defined_in(r, &files, owner, &mut Coverage::default())
+    let classes = least_local(r, defined_in(r, &files, owner, &mut Coverage::default()))
         .into_iter()
         .filter(|&it| r.definition(it).kind.has_members());
     let inherited: Vec<_> =
@@ -159,9 +152,18 @@ fn owned_by(r: &Resolver, symbols: Vec<Symbol>, owner: &str, name: &str) -> Vec<
 }
 
 fn defined_in(r: &Resolver, files: &[FileId], name: &str, coverage: &mut Coverage) -> Vec<Symbol> {
-    r.workspace.prepare(files);
+    let (workspace, sifted) = (r.workspace, Mutex::new(Vec::new()));
+    in_parallel(files, |&file| {
+        let is_known = workspace.is_parsed(file) || !workspace.has_time();
+        if is_known || workspace.read(file).map_or(true, |text| may_define(&text, name)) {
+            sifted.lock().push(file);
+        }
+    });
+    let mut files = sifted.into_inner();
+    files.sort_by_key(|&file| (is_among_tests(r.path(file)), file));
+    workspace.prepare(&files);
     let mut symbols = Vec::new();
-    for &file in files {
+    for file in files {
         if !r.workspace.is_parsed(file) {
             coverage.is_cut_short = true;
             continue;
@@ -175,13 +177,20 @@ fn defined_in(r: &Resolver, files: &[FileId], name: &str, coverage: &mut Coverag
         };
         symbols.extend(defined.filter(is_symbol).map(|id| Symbol { file, id }));
     }
-    // What only its own function can name is meant if nothing else is.
-    let rank = |it: &Symbol| match r.outline(it.file) {
-        outline if outline.is_local(it.id) => 2 + u8::from(outline[it.id].kind == Kind::Variable),
-        outline => u8::from(!is_listed(outline, it.id)),
-    };
-    let best = symbols.iter().map(rank).min().filter(|&best| best < 3);
-    symbols.retain(|it| Some(rank(it)) == best);
+    symbols.retain(|&it| !(r.outline(it.file).is_local(it.id) && r.definition(it).kind == Kind::Variable));
+    symbols
+}
+
+/// 0 for what any file can name, 1 for the key of a literal inside a function, and 2 for what is local.
+pub fn locality(r: &Resolver, symbol: Symbol) -> u8 {
+    let outline = r.outline(symbol.file);
+    if outline.is_local(symbol.id) { 2 } else { u8::from(!is_listed(outline, symbol.id)) }
+}
+
+/// What only its own function can name is meant if nothing else is.
+fn least_local(r: &Resolver, mut symbols: Vec<Symbol>) -> Vec<Symbol> {
+    let least = symbols.iter().map(|&it| locality(r, it)).min();
+    symbols.retain(|&it| Some(locality(r, it)) == least);
     symbols
 }
 

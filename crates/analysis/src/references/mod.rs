@@ -2,14 +2,17 @@
 
 mod hit;
 mod lookup;
+mod query;
 mod relatives;
 mod search;
+mod sieve;
 mod sites;
 mod verdict;
 
 pub use hit::{Hit, Role, Verdict};
-pub use lookup::{Query, Uses, definitions, is_at, uses};
+pub use lookup::{Uses, candidates, definitions, definitions_in, is_at, locality, uses};
+pub use query::Query;
 pub use relatives::{constructions, descendants};
 pub use search::Search;
-pub use sites::{Defined, Site, holder_at, sites};
+pub use sites::{Defined, Site, defined, holder_at, line_around, sites};
 pub use verdict::role_of;

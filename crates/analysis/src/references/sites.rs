@@ -64,7 +64,7 @@ impl Defined {
     }
 }
 
-fn line_around(text: &str, line: Span, at: u32) -> String {
+pub fn line_around(text: &str, line: Span, at: u32) -> String {
     let start = text.floor_char_boundary(if line.range().len() > 2 * MAX_LINE_BYTES {
         (at as usize).saturating_sub(MAX_LINE_BYTES / 2).max(line.start as usize)
     } else {
@@ -151,7 +151,7 @@ pub fn sites(r: &Resolver, hits: &[Hit]) -> Vec<Site> {
     sites
 }
 
-pub(super) fn defined(r: &Resolver, symbol: Symbol) -> Defined {
+pub fn defined(r: &Resolver, symbol: Symbol) -> Defined {
     let outline = r.outline(symbol.file);
     Defined::new(r.path(symbol.file), outline, &Lines::of(outline.source()), symbol.id)
 }

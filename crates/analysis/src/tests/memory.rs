@@ -38,6 +38,10 @@ impl Files for Memory {
         self.files.keys().cloned().collect()
     }
 
+    fn documents(&self) -> Vec<String> {
+        self.files.keys().filter(|path| crate::languages::other::is_document(path)).cloned().collect()
+    }
+
     fn stamp(&self, _: &str) -> Option<u64> {
         None
     }

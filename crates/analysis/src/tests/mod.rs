@@ -3,4 +3,5 @@
 mod changes;
 mod limits;
 mod memory;
+mod show;
 mod uses;

@@ -58,6 +58,11 @@ pub fn without_empty_entries(line: &str) -> Option<String> {
     Some(format!("**`{file}`**{}{}\n", if kept.is_empty() { "" } else { " — " }, kept.join(", ")))
 }
 
+/// The name in a heading of ours, each of which stands for one thing that was asked for.
+pub fn asked_for_in(line: &str) -> Option<&str> {
+    Some(line.strip_prefix("**`")?.split_once("`** — ")?.1.split_once(", lines ")?.0)
+}
+
 /// The line that repeats the question, or names the symbol that was asked for.
 pub fn title(text: &str) -> &str {
     text.lines().take(8).find(|line| line.starts_with("**") || line.starts_with("## ")).unwrap_or_default()

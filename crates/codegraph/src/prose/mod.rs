@@ -3,4 +3,5 @@
 pub mod filler;
 pub mod notes;
 pub mod progress;
+pub mod relations;
 pub mod source;

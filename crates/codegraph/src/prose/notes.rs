@@ -14,6 +14,9 @@ const ASSURANCES: [&str; 4] = [
     "> **Verbatim source for",
     "> (Trailing ",
 ];
+const TRUNCATED: &str = "... (output truncated to budget";
+/// In the heading of a file that is given as signatures.
+const BAN: &str = "; do NOT Read";
 const DAMAGE: [&str; 3] = ["malformed", "corrupt", "not a database"];
 
 /// Whether it declines to answer, because files have changed and its watcher has stopped.
@@ -58,9 +61,23 @@ pub fn without_watcher_notes(mut text: &str) -> &str {
     }
 }
 
+/// Whether some file's source is shown only in part.
+pub fn has_gaps(text: &str) -> bool {
+    text.lines().any(|line| {
+        line.starts_with("... (gap")
+            || line.starts_with(TRUNCATED)
+            || (line.starts_with("**`") && line.contains(BAN))
+    })
+}
+
 pub fn without_assurances(text: &str) -> String {
-    let is_assurance = |line: &str| ASSURANCES.iter().any(|start| line.starts_with(start));
-    text.split_inclusive('\n').filter(|line| !is_assurance(line)).collect()
+    let line = |line: &str| match line {
+        _ if ASSURANCES.iter().any(|start| line.starts_with(start)) => String::new(),
+        _ if line.starts_with(TRUNCATED) => format!("{TRUNCATED})\n"),
+        _ if line.starts_with("**`") => line.replace(BAN, ""),
+        _ => line.into(),
+    };
+    text.split_inclusive('\n').map(line).collect()
 }
 
 /// An answer whose advice names only tools that the model has.

@@ -21,6 +21,7 @@ pub struct Disk {
     pub root: PathBuf,
     /// Plain files, with no link on the way.
     pub paths: Arc<[String]>,
+    pub documents: Arc<[String]>,
     pub clock: Clock,
 }
 
@@ -72,6 +73,10 @@ impl Sighting {
 impl Files for Disk {
     fn paths(&self) -> Vec<String> {
         self.paths.to_vec()
+    }
+
+    fn documents(&self) -> Vec<String> {
+        self.documents.to_vec()
     }
 
     fn stamp(&self, path: &str) -> Option<u64> {

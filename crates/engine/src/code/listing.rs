@@ -15,6 +15,8 @@ use crate::files;
 pub struct Listing {
     /// Sorted.
     pub paths: Arc<[String]>,
+    /// Prose, which is not among them.
+    pub documents: Arc<[String]>,
     /// The git repositories below the root, each with a `/` at its end.
     pub repositories: Vec<String>,
     /// When a file last came or went.
@@ -83,14 +85,16 @@ impl Listing {
             }
             listing.folders.insert(prefix, Folder { stamp: seen.stamp(), entries, choice });
         }
-        listing.paths = if is_as_earlier && listing.folders.len() == earlier.folders.len() {
-            earlier.paths.clone()
-        } else {
-            let mut paths: Vec<_> =
-                listing.folders.values().flat_map(|it| &it.choice.files).cloned().collect();
-            paths.sort_unstable();
-            paths.into()
-        };
+        (listing.paths, listing.documents) =
+            if is_as_earlier && listing.folders.len() == earlier.folders.len() {
+                (earlier.paths.clone(), earlier.documents.clone())
+            } else {
+                let all = listing.folders.values().flat_map(|it| &it.choice.files).cloned();
+                let (mut paths, documents): (Vec<_>, Vec<_>) =
+                    all.partition(|path| analysis::may_hold_code(path));
+                paths.sort_unstable();
+                (paths.into(), documents.into())
+            };
         listing
     }
 }
@@ -108,7 +112,9 @@ impl Entries {
         };
         Self {
             folders: names(|name, kind| kind.is_dir() && !is_never_entered(name)),
-            files: names(|name, kind| kind.is_file() && analysis::may_hold_code(name)),
+            files: names(|name, kind| {
+                kind.is_file() && (analysis::may_hold_code(name) || analysis::is_document(name))
+            }),
             has_git: holds(".git"),
             has_gitignore: holds(".gitignore"),
             is_foreign: holds(".git") && files::is_worktree(place)

@@ -73,6 +73,22 @@ impl Errand<'_> {
         self.ask_after_deleting(tree, &[], question)
     }
 
+    /// With that one file as the whole project, so that no other is read.
+    pub fn ask_about<T>(&self, root: &Path, path: &str, question: impl FnOnce(&Workspace) -> T) -> T {
+        let disk = Disk {
+            root: root.into(),
+            paths: [path.into()].into(),
+            documents: Arc::default(),
+            clock: self.clock(),
+        };
+        self.reader.forget_when_idle();
+        question(&Workspace::new(Arc::new(disk), &self.reader.cache))
+    }
+
+    fn clock(&self) -> Clock {
+        Clock { deadlines: Mutex::new((self.deadline, self.deadline)), cancelled: self.cancelled.clone() }
+    }
+
     pub fn ask_after_deleting<T>(
         &self,
         tree: &Tree,
@@ -80,13 +96,11 @@ impl Errand<'_> {
         question: impl FnOnce(&Workspace) -> T,
     ) -> T {
         let (reader, began) = (self.reader, Instant::now());
-        let clock = Clock {
-            deadlines: Mutex::new((self.deadline, self.deadline)),
-            cancelled: self.cancelled.clone(),
-        };
-        let (_, paths) =
+        let clock = self.clock();
+        let (listing, paths) =
             reader.lister(&tree.root).list(tree, self.environment, &|| clock.pace() == Pace::Stop);
-        let disk = Arc::new(Disk { root: tree.root.clone(), paths, clock });
+        let disk =
+            Arc::new(Disk { root: tree.root.clone(), paths, documents: listing.documents.clone(), clock });
         let workspace = Workspace::after_deleting(disk.clone(), &reader.cache, deleted);
         workspace.read_all();
         // A slow first reading leaves the question half of its time.

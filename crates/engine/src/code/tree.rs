@@ -22,6 +22,8 @@ pub struct Tree {
     pub project: Option<Arc<Project>>,
     /// Source files that git tracks. They count although git's ignore rules match them.
     pub tracked: Vec<String>,
+    /// Files that a question names. They count whatever the rules say.
+    pub named: Vec<String>,
 }
 
 impl Tree {
@@ -30,7 +32,7 @@ impl Tree {
     }
 
     pub fn at(root: &Path) -> Self {
-        Self { root: root.into(), project: None, tracked: Vec::new() }
+        Self { root: root.into(), project: None, tracked: Vec::new(), named: Vec::new() }
     }
 
     /// The nearest folder with an index or a repository, or else `folder` itself.
@@ -77,7 +79,7 @@ impl Lister {
         let indexed =
             tree.project.as_ref().map(|project| self.indexed(project, &listing)).unwrap_or_default();
         let tracked = tree.tracked.iter().filter(is_unlisted).filter(|path| rules.takes_tracked_file(path));
-        let mut more: Vec<_> = indexed.iter().filter(is_unlisted).chain(tracked).collect();
+        let mut more: Vec<_> = indexed.iter().chain(&tree.named).filter(is_unlisted).chain(tracked).collect();
         more.retain(|path| files::is_plain(root, path));
         more.sort_unstable();
         more.dedup();

@@ -1,4 +1,4 @@
-//! `/codegraph uses`, which the model sees nothing of, and what is offered while an argument is typed.
+//! `/codegraph show` and `/codegraph uses`, which the model sees nothing of, and what is offered while an argument is typed.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use codegraph::database::Database;
 use crate::answer::Origin;
 use crate::code::{Errand, Tree};
 use crate::error::{Error, Result};
+use crate::features::show::{self, Request};
 use crate::features::uses;
 use crate::files;
 use crate::fuzzy::Pattern;
@@ -26,6 +27,22 @@ pub struct Completion {
     pub value: String,
     pub label: String,
     pub description: String,
+}
+
+/// Words are names, and a text with spaces is quoted.
+pub fn show(session: &Session, typed: &str) -> Result<Notice> {
+    // To a shell's rules, a backslash would escape and a # could begin a comment.
+    let mut words =
+        shlex::split(&typed.replace('\\', "\\\\").replace('#', "\0")).unwrap_or_else(|| vec![typed.into()]);
+    words.iter_mut().for_each(|word| *word = word.replace('\0', "#"));
+    let is_brief = words.extract_if(.., |word| word == "--brief").count() > 0;
+    let (request, folder) = (Request::new(words, is_brief)?, &session.setup().scope.folder);
+    let answer = |tree: &Tree| {
+        let origin =
+            Origin { root: &tree.root, worktree: None, session_folder: folder, began: Instant::now() };
+        show::answer(tree, &request, &show::find(tree, &request, &patient(session), folder), origin, &[]).text
+    };
+    Ok(Notice::info(session.trees()?.iter().map(answer).collect::<Vec<_>>().join("\n\n")))
 }
 
 pub fn uses(session: &Session, symbol: &str) -> Result<Notice> {
@@ -69,7 +86,7 @@ fn projects_to_ask(session: &Session) -> Result<Vec<Arc<Project>>> {
     }
 }
 
-/// For `uses` and `tests`. What is already whole is not offered, or Enter would pick it instead of running it.
+/// For `show`, `uses` and `tests`. What is already whole is not offered, or Enter would pick it instead of running it.
 pub fn complete_argument(
     session: &Arc<Session>,
     line: String,
@@ -77,21 +94,25 @@ pub fn complete_argument(
     let own = session.clone();
     session.engine.workers.run(session.closed.child_token(), async move {
         let offered: Vec<_> = match line.trim_start().split_once(' ') {
-            Some(("uses", typed)) => symbols(&own, typed.trim()),
+            Some(("uses", typed)) => symbols(&own, "uses", typed.trim()),
+            Some(("show", _)) => line
+                .rsplit_once(' ')
+                .map(|(earlier, typed)| symbols(&own, earlier.trim(), typed))
+                .unwrap_or_default(),
             Some(("tests", typed)) if !typed.trim().is_empty() => paths(&own, typed.trim_start()),
             _ => Vec::new(),
         };
         let is_whole =
-            |it: &Completion| it.value == line.trim() || line.trim().strip_prefix("uses ") == Some(&it.label);
+            |it: &Completion| it.value == line.trim() || line.trim().rsplit(' ').next() == Some(&it.label);
         Ok(if offered.iter().any(is_whole) { Vec::new() } else { offered })
     })
 }
 
-fn symbols(session: &Session, typed: &str) -> Vec<Completion> {
+fn symbols(session: &Session, earlier: &str, typed: &str) -> Vec<Completion> {
     let symbols = session.symbols_like(typed).into_iter();
     symbols
         .map(|it| Completion {
-            value: format!("uses {}", &it.mention[1..]),
+            value: format!("{earlier} {}", &it.mention[1..]),
             label: it.name,
             description: it.description,
         })

@@ -23,8 +23,9 @@ use crate::scope::Scope;
 use crate::session::Session;
 pub use lookups::{Completion, complete_argument};
 
-const SUBCOMMANDS: [(&str, &str); 11] = [
+const SUBCOMMANDS: [(&str, &str); 12] = [
     ("status", "Show the project, its index and the connection"),
+    ("show", "Show definitions, outlines or lines, as the model gets them"),
     ("uses", "List the definition, the uses and the likely tests of a symbol"),
     ("check", "List what the working tree breaks, and the tests to run"),
     ("tests", "List the likely tests of the changes, or of files and folders"),
@@ -71,6 +72,7 @@ async fn dispatch<Agreed: Future<Output = bool>>(
     let scope = || folder().map(|folder| scope_of(session, folder));
     Ok(match name.to_lowercase().as_str() {
         "" | "status" => status::report(session, &scope()?, active_tools).await,
+        "show" => lookups::show(session, argument.trim())?,
         "uses" => lookups::uses(session, argument.trim())?,
         "check" => changes::check(session, argument.trim()).await?,
         "tests" => changes::tests(session, argument.trim()).await?,
@@ -94,6 +96,7 @@ async fn dispatch<Agreed: Future<Output = bool>>(
 
 fn help() -> Notice {
     let argument = |name| match name {
+        "show" => " NAME…",
         "uses" => " SYMBOL",
         "check" => " [REF]",
         "tests" => " [PATH…]",

@@ -10,9 +10,14 @@ use crate::scope::Scope;
 
 const MAX_CHARACTERS: usize = 800;
 
-pub fn write(scope: &Scope, active_tools: &[String], uses_tool: &str) -> Option<String> {
+pub fn write(scope: &Scope, active_tools: &[String], show_tool: &str, uses_tool: &str) -> Option<String> {
     active_tools.first()?;
-    let (uses, asking): (Vec<_>, Vec<_>) = active_tools.iter().cloned().partition(|tool| tool == uses_tool);
+    let is_active = |name: &str| active_tools.iter().any(|tool| tool == name);
+    let asking: Vec<_> = active_tools
+        .iter()
+        .filter(|tool| ![show_tool, uses_tool].contains(&tool.as_str()))
+        .cloned()
+        .collect();
     let main = asking.iter().find(|tool| *tool == EXPLORE).or(asking.first());
     let others: Vec<String> = asking.iter().filter(|tool| Some(*tool) != main).cloned().collect();
     let default = scope.default_project();
@@ -25,7 +30,16 @@ pub fn write(scope: &Scope, active_tools: &[String], uses_tool: &str) -> Option<
         .collect();
     let naming = |most: usize| {
         let mut text = String::from("The code here has a CodeGraph index.");
-        if let Some(main) = main {
+        if is_active(show_tool) {
+            text += &format!(
+                " To read code whose names you know or can guess, call {show_tool} with all of them at once, before you \
+                 grep or read files."
+            );
+            text.extend(main.map(|main| {
+                format!(" A question in words goes to {main}, which shows excerpts; read a file for what they leave out.")
+            }));
+            text += " Heed a first line in brackets: it says when an answer may be out of date or beside the point.";
+        } else if let Some(main) = main {
             text += &format!(
                 " To find code or see how it works, call {main} before you grep or read files. It matches by words, \
                  so exact names work best. An answer shows excerpts with line numbers; read a file for what they \
@@ -33,7 +47,7 @@ pub fn write(scope: &Scope, active_tools: &[String], uses_tool: &str) -> Option<
                  point."
             );
         }
-        if !uses.is_empty() {
+        if is_active(uses_tool) {
             text +=
                 &format!(" Before you rename or remove a symbol or change its parameters, call {uses_tool}.");
         }
@@ -78,24 +92,26 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 16, ..testing::seeded() })]
-        #[test]
-        fn it_is_short_and_names_only_active_tools(
-            projects in prop::collection::vec(if cfg!(windows) { "[x-z中]{1,70}" } else { "[x-z中\n]{1,70}" }, 1..30),
-            tools in prop::collection::vec("codegraph_(explore|node|uses)", 0..4),
-        ) {
-            let scratch = testing::Scratch::new();
-            for name in &projects {
-                scratch.project(name);
-            }
-            let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-            let projects = Projects::new(Workers(runtime.handle().clone()), Arc::default());
-            let search = Search { projects: &projects, environment: &Default::default(), budget: Duration::from_secs(60) };
-            let text = write(&Scope::of(&scratch.path, search), &tools, "codegraph_uses");
-            prop_assert_eq!(text.is_none(), tools.is_empty());
-            let text = text.unwrap_or_default();
-            prop_assert!(text.chars().count() <= MAX_CHARACTERS && !text.contains('\n'));
-            prop_assert_eq!(text.contains(EXPLORE), tools.iter().any(|tool| tool == EXPLORE));
-        }
+            #![proptest_config(ProptestConfig { cases: 16, ..testing::seeded() })]
+            #[test]
+            fn it_is_short_and_names_only_active_tools(
+                projects in prop::collection::vec(if cfg!(windows) { "[x-z中]{1,70}" } else { "[x-z中\n]{1,70}" }, 1..30),
+                tools in prop::collection::vec("codegraph_(explore|node|show|uses)", 0..4),
+            ) {
+                let scratch = testing::Scratch::new();
+                for name in &projects {
+                    scratch.project(name);
+                }
+                let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+                let projects = Projects::new(Workers(runtime.handle().clone()), Arc::default());
+                let search = Search { projects: &projects, environment: &Default::default(), budget: Duration::from_secs(60) };
+                let text = write(&Scope::of(&scratch.path, search), &tools, "codegraph_show", "codegraph_uses");
+                prop_assert_eq!(text.is_none(), tools.is_empty());
+                let text = text.unwrap_or_default();
+                prop_assert!(text.chars().count() <= MAX_CHARACTERS && !text.contains('\n'));
+                for name in [EXPLORE, "codegraph_show"] {
+     prop_assert_eq!(text.contains(name), tools.iter().any(|tool| tool == name));
     }
+            }
+        }
 }

@@ -9,4 +9,5 @@ pub mod leads;
 pub mod mentions;
 pub mod notes;
 pub mod repeats;
+pub mod show;
 pub mod uses;

@@ -15,6 +15,7 @@ use crate::code::{Errand, Tree};
 use crate::connection::{CodegraphRoute, Health};
 use crate::error::{Error, Result};
 use crate::features::asking::{self, Call};
+use crate::features::show::{self, Request, SHOW};
 use crate::features::uses::{self, USES};
 use crate::files;
 use crate::projects::Project;
@@ -82,7 +83,7 @@ impl Session {
         let mut arguments =
             if let Value::Object(arguments) = arguments { arguments } else { Default::default() };
         let Choice { project, worktree } = self.choose_project(&setup, arguments.remove(PROJECT_PATH))?;
-        if let Some(worktree) = &worktree {
+        if let Some(worktree) = worktree.as_ref().filter(|_| tool != SHOW) {
             self.engine.notices.warn_once(scope::worktree_notice(worktree));
         }
         let on_wait = |line: String| {
@@ -95,6 +96,16 @@ impl Session {
             session_folder: &setup.scope.folder,
             began,
         };
+        if tool == SHOW {
+            let request = Request::from_arguments(&arguments)?;
+            self.wait_for_writers(&setup, &deadline, &on_wait).await;
+            // An edit must be able to quote the answer, so a worktree's own files are read.
+            let tree = worktree.as_deref().map_or_else(|| Tree::of(&project), Tree::at);
+            let running = self.writers.running();
+            let shown = show::find(&tree, &request, &self.errand(cancelled), &setup.scope.folder);
+            let origin = Origin { root: &tree.root, worktree: None, ..origin };
+            return Ok(show::answer(&tree, &request, &shown, origin, &running));
+        }
         if tool == USES {
             let query = uses::query_from(&arguments)?;
             self.wait_for_writers(&setup, &deadline, &on_wait).await;
@@ -133,6 +144,7 @@ impl Session {
             offered_tools: &offered_tools,
             unfinished_tools: self.writers.running(),
             on_wait: &on_wait,
+            errand: self.errand(cancelled),
         };
         asking::answer(&project, call).await
     }

@@ -10,10 +10,10 @@ use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::state::Session;
+use super::toolbox::is_own;
 use crate::connection::Health;
 use crate::error::Result;
 use crate::features::notes::Ledger;
-use crate::features::uses::USES;
 use crate::projects::Project;
 use crate::rivals::ForeignTool;
 use crate::settings::Moment;
@@ -59,7 +59,7 @@ impl Session {
     /// The model has begun to write a call to `tool`.
     pub fn anticipate(self: &Arc<Self>, tool: &str) {
         self.prepare_step(tool);
-        if tool != USES
+        if !is_own(tool)
             && self.toolbox.lock().has_declared(tool)
             && let Some(project) = self.setup().scope.default_project()
         {

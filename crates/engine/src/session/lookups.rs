@@ -6,7 +6,13 @@ use super::state::Session;
 use crate::answer::Answer;
 use crate::error::Result;
 use crate::features::mentions::{self, Suggestion};
+use crate::features::show;
 use crate::files;
+
+/// So that each has room for a heading and a few lines.
+const MOST_MENTIONS: usize = 20;
+/// Of those that only look like mentions, too.
+const MOST_WRITTEN: usize = 100;
 
 impl Session {
     /// `line` is the editor's line up to the cursor. Gives the part of it to replace, and with what.
@@ -42,15 +48,16 @@ impl Session {
         let session = self.clone();
         self.engine.workers.run(self.closed.child_token(), async move {
             let setup = session.setup();
-            let locate = |typed: &str| {
-                let file = setup
-                    .scope
-                    .resolve(typed, &session.host.environment)
-                    .filter(|_| setup.settings.mentions)?;
-                let project = session.project_of(&file)?;
-                Some((files::relative(&project.index.root, &file)?, project))
+            let locate = |typed: &str, name: &str| {
+                let file = setup.scope.resolve(typed, &session.host.environment).filter(|it| it.is_file())?;
+                let tree = session.tree_of(&file)?;
+                Some((tree.clone(), files::relative(&tree.root, &file)?, name.to_string()))
             };
-            Ok(mentions::expand(&prompt, &setup.scope.folder, locate))
+            let written =
+                mentions::mentions(&prompt).take(if setup.settings.mentions { MOST_WRITTEN } else { 0 });
+            let located: Vec<_> =
+                written.filter_map(|it| locate(it.path, it.name)).take(MOST_MENTIONS).collect();
+            Ok(show::mentioned(&located, &session.errand(session.closed.clone()), &setup.scope.folder))
         })
     }
 }

@@ -86,9 +86,9 @@ impl Session {
         changed.truncate(REMEMBERED_FILES);
     }
 
-    /// An announced file may be in a project that is not watched.
-    fn tree_of(&self, file: &Path) -> Option<Tree> {
-        let watched = || self.watched_trees().into_iter().find(|tree| file.starts_with(&tree.root));
+    /// A file that is named may be in a project other than the session's.
+    pub(super) fn tree_of(&self, file: &Path) -> Option<Tree> {
+        let watched = || self.indexed_trees().into_iter().find(|tree| file.starts_with(&tree.root));
         self.project_of(file).map(|project| Tree::of(&project)).or_else(watched)
     }
 

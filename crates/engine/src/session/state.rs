@@ -21,6 +21,7 @@ use crate::error::Result;
 use crate::features::guidance;
 use crate::features::notes::Ledger;
 use crate::features::repeats::{self, SentAnswer};
+use crate::features::show::SHOW;
 use crate::features::uses::USES;
 use crate::files;
 use crate::notices::Notice;
@@ -172,7 +173,7 @@ impl Session {
         if setup.obstacle(&setup.scope).is_some() {
             return None;
         }
-        guidance::write(&setup.scope, &toolbox.in_use(&setup), USES)
+        guidance::write(&setup.scope, &toolbox.in_use(&setup), SHOW, USES)
     }
 
     pub fn footer(&self) -> Option<String> {

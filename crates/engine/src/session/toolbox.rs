@@ -10,6 +10,7 @@ use mcp::Tool;
 use serde_json::{Map, Value};
 
 use super::setup::Setup;
+use crate::features::show::{self, SHOW};
 use crate::features::uses::{self, USES};
 
 pub struct OfferedTool {
@@ -50,11 +51,13 @@ impl Toolbox {
     }
 
     fn wanted(&self, setup: &Setup) -> Vec<Tool> {
-        let upstream = self.listed.iter().filter(|tool| tool.name != USES && is_wanted(tool, setup));
+        let upstream = self.listed.iter().filter(|tool| !is_own(&tool.name) && is_wanted(tool, setup));
         let mut wanted: Vec<_> = upstream.cloned().collect();
         // Where another integration has all of codegraph's tools, we stand back altogether.
-        let own = (setup.settings.uses && !wanted.is_empty()).then(uses::declaration);
-        wanted.extend(own.filter(|tool| is_wanted(tool, setup)));
+        let own = [setup.settings.show.then(show::declaration), setup.settings.uses.then(uses::declaration)];
+        if !wanted.is_empty() {
+            wanted.extend(own.into_iter().flatten().filter(|tool| is_wanted(tool, setup)));
+        }
         wanted
     }
 
@@ -67,9 +70,14 @@ impl Toolbox {
     }
 }
 
+/// One that needs no server.
+pub fn is_own(tool: &str) -> bool {
+    [SHOW, USES].contains(&tool)
+}
+
 /// What a session offers by default, before anything is known of its folder.
 pub fn built_in_tools() -> Vec<OfferedTool> {
-    tools::built_in().iter().chain([&uses::declaration()]).map(offered).collect()
+    tools::built_in().iter().chain(&[show::declaration(), uses::declaration()]).map(offered).collect()
 }
 
 fn offered(tool: &Tool) -> OfferedTool {

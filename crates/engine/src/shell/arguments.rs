@@ -5,12 +5,14 @@ use crate::error::{Error, Result};
 pub const HELP: &str = "\
 Usage: pi-codegraph-native check [REF]          What the working tree breaks, and the tests to run
        pi-codegraph-native tests [PATH...]      The likely tests of the changes, or of files and folders
+       pi-codegraph-native show NAME...         Definitions, outlines, lines, or the lines that hold a text
        pi-codegraph-native uses SYMBOL          Where a symbol is defined and used
 
 Changes are those against HEAD, or against its merge base with REF. Untracked files count.
 
 Options:
   --base REF   For tests: take the changes against the merge base with REF
+  --brief      For show: only where each name is, and its calls of the others
   --json       The whole result as JSON
   --help, --version
 
@@ -23,6 +25,7 @@ pub enum Request {
     Check { reference: Option<String> },
     TestsOfChanges { reference: Option<String> },
     TestsOf { paths: Vec<String> },
+    Show { names: Vec<String>, is_brief: bool },
     Uses { symbol: String },
 }
 
@@ -39,19 +42,24 @@ pub fn parse(arguments: &[String]) -> Result<(Request, bool)> {
 fn read(arguments: &[String]) -> std::result::Result<(Request, bool), lexopt::Error> {
     let (mut parser, mut words, mut base, mut is_json) =
         (lexopt::Parser::from_args(arguments), Vec::new(), None, false);
+    let mut is_brief = false;
     while let Some(argument) = parser.next()? {
         match argument {
             Short('h') | Long("help") => return Ok((Request::Help, false)),
             Short('V') | Long("version") => return Ok((Request::Version, false)),
             Long("json") => is_json = true,
+            Long("brief") => is_brief = true,
             Long("base") => base = Some(parser.value()?.string()?),
             Value(word) => words.push(word.string()?),
             other => return Err(other.unexpected()),
         }
     }
-    let (command, words) = words.split_first().ok_or("Name a command: check, tests or uses")?;
+    let (command, words) = words.split_first().ok_or("Name a command: check, tests, show or uses")?;
     let request = match (command.as_str(), words, base) {
         ("help", ..) => Request::Help,
+        ("show", names, None) => Request::Show { names: names.into(), is_brief },
+        ("show", ..) => return Err("show takes no --base".into()),
+        _ if is_brief => return Err("Only show takes --brief".into()),
         ("check", [], reference) => Request::Check { reference },
         ("check", [reference], None) => Request::Check { reference: Some(reference.clone()) },
         ("check", ..) => return Err("check takes one REF at most".into()),

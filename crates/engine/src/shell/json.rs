@@ -59,6 +59,13 @@ pub fn uses(uses: &Uses, tests: &[String], shown: Shown) -> Value {
     whole(fields, &uses.coverage, shown)
 }
 
+pub fn show(found: &analysis::Shown, text: String, shown: Shown) -> Value {
+    let excerpts = found.found.iter().flat_map(|it| &it.excerpts).map(|it| {
+        json!({ "name": it.name, "file": shown(&it.path), "firstLine": it.first_line, "lastLine": it.last_line })
+    });
+    whole(json!({ "text": text, "excerpts": excerpts.collect::<Value>() }), &found.coverage, shown)
+}
+
 /// JSON leaves some characters as they are that a terminal obeys.
 pub fn to_text(value: &Value) -> String {
     text::replace_controls(&format!("{value:#}"), |control, shown| match control {

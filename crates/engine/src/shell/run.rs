@@ -11,13 +11,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::arguments::{self, HELP, Request};
 use super::json;
+use crate::answer::Origin;
 use crate::changes::best_first;
 use crate::changes::git::{Git, tracked_sources};
 use crate::code::{Errand, Tree, gaps_in_words, is_unfinished};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::features::check::{self, Layout};
-use crate::features::{file_tests, uses};
+use crate::features::{file_tests, show, uses};
 use crate::files;
 use crate::scope::Search;
 
@@ -96,6 +97,7 @@ async fn answer(
         Request::Check { reference } => run()?.check(reference.as_deref()).await,
         Request::TestsOfChanges { reference } => run()?.tests_of_changes(reference.as_deref()).await,
         Request::TestsOf { paths } => run()?.tests_of(&paths).await,
+        Request::Show { names, is_brief } => run()?.show(show::Request::new(names, is_brief)?).await,
         Request::Uses { symbol } => run()?.uses(&symbol).await,
     }
 }
@@ -163,6 +165,20 @@ impl Run<'_> {
         let tests: Vec<_> = best_first(found).iter().map(|path| safe(self.shown(path))).collect();
         let remarks = tests.is_empty().then(|| "No likely test was found.".into()).into_iter().collect();
         self.output(json::tests(found, coverage, &|path| self.exact(path)), tests, remarks, coverage)
+    }
+
+    async fn show(&self, request: show::Request) -> Result<Output> {
+        let tree = self.with_tracked_files().await;
+        let shown = show::find(&tree, &request, &self.errand, &self.folder);
+        let origin =
+            Origin { root: &tree.root, worktree: None, session_folder: &self.folder, began: Instant::now() };
+        let answer = show::answer(&tree, &request, &shown, origin, &[]).text;
+        let text = if self.is_json {
+            json::to_text(&json::show(&shown, answer, &|path| self.exact(path)))
+        } else {
+            answer.split('\t').map(printable).collect::<Vec<_>>().join("\t")
+        };
+        Ok(Output { stdout: lines([text]), status: status_of(&shown.coverage), ..Output::default() })
     }
 
     async fn uses(&self, symbol: &str) -> Result<Output> {

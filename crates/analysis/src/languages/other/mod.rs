@@ -22,6 +22,24 @@ pub fn is_prose_or_data(path: &str) -> bool {
         || is_among("LICENSE COPYING NOTICE AUTHORS README CHANGELOG CHANGES NEWS PKG-INFO", name)
 }
 
+/// Prose and styles: no code is in them, but a text that is looked for may be.
+pub fn is_document(path: &str) -> bool {
+    is_among("md markdown rst txt adoc css scss less", &extension(path).to_ascii_lowercase())
+}
+
+/// By its path alone: a mock, or a file that only declares what another defines.
+pub fn is_stand_in(path: &str) -> bool {
+    let has_word = |word| path.to_ascii_lowercase().split(['/', '.', '_', '-']).any(|part| part == word);
+    path.ends_with(".d.ts")
+        || path.ends_with(".pyi")
+        || ["mock", "mocks", "stub", "stubs"].into_iter().any(has_word)
+}
+
+/// By how a line begins, in any language.
+pub fn is_comment(line: &str) -> bool {
+    ["//", "/*", "*", "#", "--"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
 pub fn is_template(path: &str) -> bool {
     is_among(TEMPLATES, extension(path))
 }

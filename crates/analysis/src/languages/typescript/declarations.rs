@@ -1,6 +1,7 @@
 use super::reader::{Reader, is_function, key_of};
 use super::statements::exported_or;
 use crate::outline::{Draft, Expr, Flags, Form, Kind, Space};
+use crate::span::Span;
 use crate::tree::Node;
 
 impl<'a> Reader<'a> {
@@ -176,10 +177,16 @@ impl<'a> Reader<'a> {
     pub fn members(&self, body: Node, owner: Draft<'a>) {
         let is_class = owner.get().kind == Kind::Class;
         let holder = if is_class || !owner.get().name.is_empty() { Some(owner) } else { self.this.get() };
-        self.with_this(holder, || body.children().for_each(|member| self.member(member, is_class)));
+        // A method's decorators are its siblings in the tree.
+        let starts = body.children().scan(None, |first: &mut Option<u32>, node| {
+            let start = first.take().unwrap_or(node.span().start);
+            *first = node.is("decorator").then_some(start);
+            Some((node, Span { start, ..node.span() }))
+        });
+        self.with_this(holder, || starts.for_each(|(member, extent)| self.member(member, extent, is_class)));
     }
 
-    fn member(&self, node: Node, is_class: bool) {
+    fn member(&self, node: Node, extent: Span, is_class: bool) {
         let b = self.b;
         let (name, value) = (node.field("name"), node.field("value"));
         node.fields("decorator").for_each(|it| _ = self.expression(it));
@@ -187,7 +194,7 @@ impl<'a> Reader<'a> {
             self.expression(name);
         }
         let define = |kind| {
-            let member = b.define(kind, key_of(name), node).flag_if(node.has("?"), Flags::OPTIONAL);
+            let member = b.define(kind, key_of(name), extent).flag_if(node.has("?"), Flags::OPTIONAL);
             member.flag_if(node.has("abstract") || !(is_class || node.has("?")), Flags::ABSTRACT);
             member.flag_if(node.child("accessibility_modifier").text() == "private", Flags::PRIVATE);
             member

@@ -67,6 +67,7 @@ impl<'a> Reader<'a> {
                 .into_iter()
                 .filter(|it| !it.get().name.is_empty())
             {
+                let made = if node.field("decorator").exists() { made.extent(node) } else { made };
                 if default.exists() {
                     b.define(Kind::Alias, default, node).flag(EXPORT).value(made.expr())
                 } else {

@@ -8,6 +8,7 @@ use mcp::ToolResult;
 use serde_json::Value;
 
 use crate::answer::Origin;
+use crate::code::Errand;
 use crate::connection::CodegraphRoute;
 use crate::error::{Error, Result};
 use crate::projects::Project;
@@ -26,6 +27,8 @@ pub struct Call<'a> {
     pub unfinished_tools: Vec<String>,
     /// Gets a line to show while the call waits.
     pub on_wait: &'a (dyn Fn(String) + Sync),
+    /// For a look at the files themselves.
+    pub errand: Errand<'a>,
 }
 
 pub struct Requests<'a> {

@@ -68,7 +68,7 @@ pub async fn answer(project: &Project, call: Call<'_>) -> Result<Answer> {
     if let (EXPLORE, Some(query), Some(Ok(seen))) =
         (call.tool, call.arguments["query"].as_str(), looks.last())
     {
-        caveats.extend(names::caveats(project, query, text, seen));
+        caveats.extend(names::caveats(project, query, text, seen, &call.errand));
     }
     caveats.extend(staleness::caveats(&looks, &call.unfinished_tools, text));
     if project.state() == State::Damaged {
@@ -80,7 +80,10 @@ pub async fn answer(project: &Project, call: Call<'_>) -> Result<Answer> {
         return Err(Error::Tool(Answer::new(refusal.into(), caveats, call.origin).text));
     }
     let mut text = notes::advising_only(text, call.offered_tools);
-    if call.origin.worktree.is_some() || caveats.iter().any(|caveat| caveat.warning.is_some()) {
+    if notes::has_gaps(&text)
+        || call.origin.worktree.is_some()
+        || caveats.iter().any(|caveat| caveat.warning.is_some())
+    {
         text = notes::without_assurances(&text);
     }
     Ok(Answer::new(text, caveats, call.origin))

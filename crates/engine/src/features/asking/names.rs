@@ -1,13 +1,14 @@
-//! Says when a name in the question is no symbol, or is one whose source the answer lacks.
+//! Says when a name in the question is nowhere in the project, or is somewhere that the answer does not show.
 
 use std::collections::BTreeSet;
 
+use analysis::{Workspace, first_place_of, has_word};
 use codegraph::database::{Database, IndexedFile, ReadResult};
 use codegraph::prose::{notes, source};
 use text::list_at_most;
 
 use crate::answer::Caveat;
-use crate::files;
+use crate::code::{Errand, Tree};
 use crate::freshness::Observation;
 use crate::identifiers::{self, Word};
 use crate::projects::Project;
@@ -16,10 +17,14 @@ use crate::projects::Project;
 const MAX_WORDS: usize = 32;
 /// How many names of each kind the first line gives.
 const NAMED: usize = 3;
-/// A project has few files that codegraph cannot parse.
-const MAX_UNPARSED_FILES: usize = 20;
 
-pub fn caveats(project: &Project, query: &str, text: &str, seen: &Observation) -> Vec<Caveat> {
+pub fn caveats(
+    project: &Project,
+    query: &str,
+    text: &str,
+    seen: &Observation,
+    errand: &Errand,
+) -> Vec<Caveat> {
     let indexed = &seen.files.all;
     let shown: BTreeSet<&str> = source::lines(text).filter_map(|line| Some(line.source?.file)).collect();
     let mut words: Vec<Word> = identifiers::words(query).take(MAX_WORDS).collect();
@@ -40,19 +45,30 @@ pub fn caveats(project: &Project, query: &str, text: &str, seen: &Observation) -
                 Some(symbol) if seen.behind().any(|file| file.path == symbol.file) => {}
                 Some(symbol) => unshown.push(format!("{} ({}:{})", word.text, symbol.file, symbol.line)),
                 None if !word.is_identifier || indexed.iter().any(|file| is_named(file, word.text)) => {}
-                None => match unparsed_file_with(project, word.text, indexed) {
-                    Some(file) => {
-                        unshown.push(format!("{} ({file}, which codegraph cannot parse)", word.text))
-                    }
-                    None if unknown.len() < NAMED => unknown.push(with_nearest(database, word.text)),
-                    None => unknown.push(word.text.into()),
-                },
+                None if source::lines(text)
+                    .any(|line| line.source.is_some_and(|it| has_word(it.code, word.text))) => {}
+                None => unknown.push(word.text),
             }
         }
         Ok((unknown, unshown))
     };
-    let (unknown, unshown) =
+    let (unknown, mut unshown) =
         if words.is_empty() { Default::default() } else { project.read(look_up).unwrap_or_default() };
+
+    let find = |workspace: &Workspace| unknown.iter().map(|name| first_place_of(workspace, name)).collect();
+    let places: Vec<_> =
+        if unknown.is_empty() { Vec::new() } else { errand.ask(&Tree::at(&project.index.root), find) };
+    let in_text = unknown
+        .iter()
+        .zip(&places)
+        .filter_map(|(name, place)| Some(format!("{name} ({}, as text)", place.as_ref()?)));
+    unshown.extend(in_text);
+    let unknown = unknown.iter().zip(&places).filter(|(_, place)| place.is_none()).map(|(name, _)| name);
+    let with_hint = |(number, name): (usize, &&str)| {
+        let hinted = (number < NAMED).then(|| project.read(|database| Ok(with_nearest(database, name))).ok());
+        hinted.flatten().unwrap_or_else(|| name.to_string())
+    };
+    let unknown: Vec<_> = unknown.enumerate().map(with_hint).collect();
 
     let mut sentences = Vec::new();
     if !unknown.is_empty() {
@@ -76,14 +92,4 @@ fn with_nearest(database: &Database, name: &str) -> String {
 /// Whether it is the name of the file or of one of its folders.
 fn is_named(file: &IndexedFile, name: &str) -> bool {
     file.path.split(['/', '.']).any(|part| part == name)
-}
-
-fn unparsed_file_with<'a>(project: &Project, name: &str, indexed: &'a [IndexedFile]) -> Option<&'a str> {
-    let mut unparsed =
-        indexed.iter().filter(|file| file.has_errors).take(MAX_UNPARSED_FILES).map(|file| &*file.path);
-    let holds_name = |text: String| {
-        text.split(|character: char| !character.is_alphanumeric() && character != '_')
-            .any(|word| word == name)
-    };
-    unparsed.find(|file| files::read_text(&project.index.root, file).is_some_and(holds_name))
 }

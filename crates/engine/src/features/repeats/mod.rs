@@ -10,8 +10,8 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use codegraph::prose::filler;
 use codegraph::prose::source::{self, Line};
+use codegraph::prose::{filler, relations};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::shown::Shown;
@@ -65,10 +65,15 @@ impl<'a> Request<'a> {
     fn shorten(&mut self, root: &str, text: &'a str) -> String {
         let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
         lines.extend(source::lines(text));
-        let title = filler::title(text);
+        let prose: Vec<_> =
+            lines.iter().take_while(|line| line.source.is_none()).map(|line| line.raw).collect();
+        let mut unrelated = relations::unrelated(&prose).into_iter();
+        lines.retain(|_| unrelated.next() != Some(true));
+        let mut title = filler::title(text);
         let mut shorter = String::with_capacity(text.len());
         for block in lines.chunk_by(are_consecutive) {
             let Some(first) = block[0].source else {
+                title = filler::asked_for_in(block[0].raw).unwrap_or(title);
                 self.push_prose(block[0].raw, &mut shorter);
                 continue;
             };

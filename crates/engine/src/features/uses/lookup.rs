@@ -44,10 +44,7 @@ pub fn answer(
     let mut caveats: Vec<_> = uses.ignored.iter().map(ignored).collect();
     let gaps = gaps_in_words(&uses.coverage, NAMED_GAPS, one_line);
     caveats.extend(gaps.into_iter().map(|sentence| Caveat { warning: Some("not all checked"), sentence }));
-    if let [tool, ..] = unfinished_tools {
-        let sentence = format!("{tool} was still running, so its changes may be missing.");
-        caveats.push(Caveat { warning: Some("may be out of date"), sentence });
-    }
+    caveats.extend(Caveat::of_unfinished(unfinished_tools));
     let is_unheard_of = uses.defined.is_empty() && uses.sites.is_empty();
     let nearest = tree
         .project

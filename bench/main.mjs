@@ -15,6 +15,7 @@ import { notes } from "./measures/notes.mjs";
 import { references } from "./measures/references.mjs";
 import { renames } from "./measures/renames.mjs";
 import { repeats } from "./measures/repeats.mjs";
+import { shown, showTime } from "./measures/show.mjs";
 import { stalls } from "./measures/stalls.mjs";
 import { startup } from "./measures/startup.mjs";
 import { steps } from "./measures/steps.mjs";
@@ -44,6 +45,7 @@ const MEASURES = {
   suggestions,
   leadMemory,
   leadTime,
+  showTime,
   steps,
   renames,
   working,
@@ -54,9 +56,10 @@ const MEASURES = {
   tether,
   leads,
   commits,
+  shown,
 };
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
-npm run bench -- leads --repo DIR [--repo DIR…] [--rounds COMMITS]
+npm run bench -- leads|shown --repo DIR [--repo DIR…] [--rounds COMMITS]
 npm run bench -- commits --repo DIR [--compiler COMMAND] […] [--rounds COMMITS] [--explain]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 
@@ -86,7 +89,7 @@ if (options.project && !Object.hasOwn(PROJECTS, options.project)) refuse(`There 
 if (!/^[1-9]\d*$/.test(options.rounds ?? "1")) refuse("--rounds takes a whole number from 1 up.");
 if (options.write && (chosen.length > 0 || options.project)) refuse("--write replaces every figure: run them all.");
 if (chosen.some((name) => MEASURES[name].needsRepositories) !== Boolean(options.repo))
-  refuse("leads and commits go with --repo: they replay DIR's commits.");
+  refuse("leads, commits and shown go with --repo: they replay DIR's commits.");
 if (process.platform !== "linux") refuse("The benchmark reads /proc, so it runs on Linux only.");
 if (PI.version.startsWith("0.")) {
   refuse(`The benchmark needs Node 22.19 or later, for a pi with built-in MCP. This is Node ${process.versions.node}.`);

@@ -18,3 +18,14 @@ export async function timed(work) {
   const value = await work();
   return { ms: performance.now() - began, value };
 }
+
+/** One prompt with one call, timed from the tool's start to its end. */
+export async function timedCall(pi, call) {
+  const moment = (wanted) => pi.event(({ type }) => type === wanted, pi.events.length).then(() => performance.now());
+  const [began, ended, result] = await Promise.all([
+    moment("tool_execution_start"),
+    moment("tool_execution_end"),
+    pi.prompt(call),
+  ]);
+  return { ...result, ms: ended - began };
+}

@@ -11,7 +11,7 @@ import { condaInstalled } from "../changes/registries.mjs";
 import { SETTLED_MS } from "../changes/scoring.mjs";
 import { OURS } from "../contenders.mjs";
 import { PROJECTS } from "../projects.mjs";
-import { timed } from "../rounds.mjs";
+import { timed, timedCall } from "../rounds.mjs";
 import { judge, number, quantile, ratios, spread } from "../statistics.mjs";
 
 const LOOK_UPS = 200;
@@ -35,14 +35,9 @@ function namesIn(files) {
 }
 
 async function lookUp(pi, symbol) {
-  const moment = (wanted) => pi.event(({ type }) => type === wanted, pi.events.length).then(() => performance.now());
-  const [began, ended, { text, isError }] = await Promise.all([
-    moment("tool_execution_start"),
-    moment("tool_execution_end"),
-    pi.prompt({ name: "codegraph_uses", args: { symbol } }),
-  ]);
+  const { ms, text, isError } = await timedCall(pi, { name: "codegraph_uses", args: { symbol } });
   assert.ok(!isError && text.includes(symbol), text);
-  return { ms: ended - began, text };
+  return { ms, text };
 }
 
 export const lookUps = {

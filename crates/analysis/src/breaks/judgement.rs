@@ -154,6 +154,7 @@ fn judge_file(
             Check::Required => comparison.check_required(pair),
         }
     }
+    comparison.check_inner_functions();
     if is_searched {
         judgement.coverage.merge(comparison.coverage.take());
         judgement.coverage.merge(workspace.unsearched());

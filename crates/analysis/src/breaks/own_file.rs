@@ -1,10 +1,13 @@
 //! What a change breaks in its own file. The places there cannot be compared with earlier ones, so each is judged
 //! as it now stands.
 
+use rustc_hash::FxHashSet;
+
 use super::comparison::Comparison;
 use super::difference::Pair;
+use super::report::Cause;
 use crate::language::Habits;
-use crate::outline::{DEFAULT, DefinitionId, Flags, Form, Kind, Outline, Place, Space, WHOLE};
+use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Outline, Place, Space, WHOLE};
 use crate::references::{Hit, Role, Verdict, role_of};
 use crate::resolve::{Callable, Resolver, Rest, Symbol, Value};
 use crate::words::occurrences;
@@ -12,6 +15,34 @@ use crate::words::occurrences;
 impl Comparison<'_> {
     fn own_hit(&self, at: u32, verdict: Verdict) -> Hit {
         Hit::new(self.file, at, verdict, Role::Read)
+    }
+
+    /// A function inside another is no symbol, and only the code around it can miss it.
+    pub fn check_inner_functions(&self) {
+        let (old, new) = (self.old, self.new);
+        let names: FxHashSet<_> = new.ids().map(|id| new.name(id)).collect();
+        let is_lost = |&id: &DefinitionId| {
+            old[id].kind == Kind::Function
+                && old.is_local(id)
+                && !old.name(id).is_empty()
+                && !names.contains(old.name(id))
+        };
+        for lost in old.ids().filter(is_lost).filter(|_| new.errors.is_empty()) {
+            let (name, around) = (old.name(lost), old.owner(lost).map(|it| old.label(it)));
+            let misses_it = |mention: Expr| {
+                let meaning = self.after.meaning(self.file, mention);
+                matches!(new[mention].form, Form::Name(_))
+                    && meaning.route.is_empty()
+                    && meaning.symbols.is_empty()
+                    && new.enclosing(new[mention].scope).any(|it| Some(new.label(it)) == around)
+            };
+            let hit = |at| {
+                let mention = new.mentions_at(at).iter().copied().find(|&it| misses_it(it))?;
+                Some(self.own_hit(at, self.verdict_after(self.file, mention, lost)?))
+            };
+            let hits = occurrences(new.source(), name).filter_map(hit).collect();
+            self.report(name.into(), Cause::Removed, hits, Vec::new());
+        }
     }
 
     /// A name counts if it is missing where the lost one was.

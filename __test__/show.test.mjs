@@ -178,10 +178,7 @@ test("explore allows a read where it has gaps, knows a name that is only text, a
   const { text, requests } = await (await world.pi(root)).ask("Chain.step10 step390 `depth` no_such_name");
   assert.match(text, /^\.\.\. \(gap/m);
   assert.doesNotMatch(text, /do not read|already read|not re-read/i);
-  assert.match(
-    text,
-    /^\[.*as text.*: depth \(src\/web\/queue\.py:3\)\. No symbol in the index is named no_such_name\b/,
-  );
+  assert.match(text, /^\[No symbol in the index is named no_such_name\b.*depth \(src\/web\/queue\.py:3, as text\)/);
   const relations = (answer) => answer.match(/^- \w+ → \w+$/gm) ?? [];
   const related = relations(text).filter((line) => /\b(Chain|step10|step390)\b/.test(line));
   assert.ok(related.length > 0 && related.length < relations(text).length, text);

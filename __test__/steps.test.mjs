@@ -80,6 +80,13 @@ test("a break is told once, then what is left of it, and the person hears of it 
   assert.equal(leftovers(pi).length, 1);
 });
 
+test("the line at a run's end allows for what the person has mended during it", async (world) => {
+  const { pi, root } = await table(world);
+  const meanwhile = () => world.write(root, { "head.ts": user('split("a")') }) && bash("true");
+  assert.deepEqual(await breaksOf(pi, rename("csv.ts"), meanwhile), [BOTH, ""]);
+  assert.deepEqual(leftovers(pi), ["codegraph: 1 place still broken, in foot.ts:2. parse was renamed to split."]);
+});
+
 test("a new use of a lost name is news, and undoing the change ends the break", async (world) => {
   const { pi } = await table(world);
   const steps = [rename("csv.ts"), write("body.ts", user('parse("b")')), edit("csv.ts", "split(line", "parse(line")];

@@ -14,6 +14,7 @@ mod steps;
 #[cfg(all(test, unix))]
 mod tests;
 mod toolbox;
+mod trees;
 mod watch;
 mod writers;
 

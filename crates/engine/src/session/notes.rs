@@ -1,6 +1,6 @@
 //! A change's way, in one direction: files before and after, their assessment, what is news of it, and its words.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +14,6 @@ use super::watch::Found;
 use crate::changes::git::Git;
 use crate::changes::{Assessment, Terms, Tests, assess};
 use crate::code::{Errand, Tree, is_code};
-use crate::error::Result;
 use crate::features::notes::{self, Brief, Form, Ledger, Note, Report};
 use crate::files;
 
@@ -35,28 +34,6 @@ pub struct Finding {
 }
 
 impl Session {
-    /// From memory alone. In a worktree, the files that count are its own, and not those of the index around it.
-    fn indexed_trees(&self) -> Vec<Tree> {
-        let scope = &self.setup().scope;
-        let tree_of = |project| match &scope.worktree {
-            Some(worktree) if scope.is_above(project) => Tree::at(worktree),
-            _ => Tree::of(project),
-        };
-        scope.usable().into_iter().map(tree_of).collect()
-    }
-
-    pub(super) fn watched_trees(&self) -> Vec<Tree> {
-        if self.setup().settings.edit_notes { self.indexed_trees() } else { Vec::new() }
-    }
-
-    /// Those that the person's commands are about.
-    pub(crate) fn trees(&self) -> Result<Vec<Tree>> {
-        match self.indexed_trees() {
-            trees if trees.is_empty() => Ok(vec![Tree::around(&self.setup().scope.folder, self.search())?]),
-            trees => Ok(trees),
-        }
-    }
-
     /// Keeps a file's text from before an edit.
     pub(super) fn announce(self: &Arc<Self>, path: String) -> impl Future<Output = Option<()>> + use<> {
         let session = self.clone();
@@ -86,12 +63,6 @@ impl Session {
         changed.truncate(REMEMBERED_FILES);
     }
 
-    /// A file that is named may be in a project other than the session's.
-    pub(super) fn tree_of(&self, file: &Path) -> Option<Tree> {
-        let watched = || self.indexed_trees().into_iter().find(|tree| file.starts_with(&tree.root));
-        self.project_of(file).map(|project| Tree::of(&project)).or_else(watched)
-    }
-
     pub(super) async fn assess_all(
         &self,
         mut found: Vec<(Tree, Found)>,
@@ -111,7 +82,11 @@ impl Session {
         }
         let errand = Errand { deadline: (began + LIMIT - TIME_TO_FINISH).into(), ..self.errand(cancelled) };
         let mut findings = Vec::new();
-        for (tree, found) in found.into_iter().filter(|it| !it.1.changes.is_empty() || it.1.may_lack_some) {
+        for (tree, found) in found {
+            let is_review = self.ledgers.lock().get_mut(&tree.root).is_some_and(Ledger::take_wish_for_review);
+            if found.changes.is_empty() && !found.may_lack_some && !is_review {
+                continue;
+            }
             let from_git = self.written_by_git(&tree, &found).await;
             let own = found.changes.paths().filter(|path| !from_git.contains(*path));
             self.remember_changed(own.map(|path| tree.root.join(path)));
@@ -143,7 +118,7 @@ impl Session {
             ledgers.values_mut().for_each(Ledger::lose_track);
             return Some(notes::unfinished(form));
         };
-        *self.has_run_changed_files.lock() |= !findings.is_empty();
+        *self.has_run_changed_files.lock() |= findings.iter().any(|it| it.brief.has_changes());
         let mut report = Report::default();
         for Finding { root, brief, assessment, may_lack_some } in findings {
             let news = ledgers.entry(root.clone()).or_default().sift(brief, assessment);

@@ -132,3 +132,34 @@ impl Found {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::work::Workers;
+    use testing::Scratch;
+
+    #[tokio::test]
+    async fn a_write_that_overtakes_the_first_look_is_not_passed_over_in_silence() {
+        let scratch = Scratch::new();
+        let host = Host {
+            agent_dir: scratch.path.join("agent"),
+            tether: PathBuf::new(),
+            environment: Default::default(),
+        };
+        let (trees, began) = ([Tree::at(&scratch.path.join("app"))], SystemTime::now());
+        let file = scratch.write("app/a.lua", "after");
+        let mut snapshots = Snapshots::default();
+        snapshots.look(
+            &trees,
+            (&CodeReader::new(Workers(tokio::runtime::Handle::current())), &host),
+            &|| false,
+        );
+        let mut since = |moment| snapshots.changes(&trees[0], &host, Some(moment), &|| false).unwrap();
+        assert!(!since(began + Duration::from_secs(3600)).may_lack_some);
+        let mut found = since(began - Duration::from_secs(2));
+        assert!(found.may_lack_some && found.changes.is_empty());
+        found.add(&trees[0].root, &file, Some("before".into()));
+        assert_eq!(&*found.changes.files[0].before, "before");
+    }
+}

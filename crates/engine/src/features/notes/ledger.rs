@@ -27,6 +27,8 @@ pub struct Ledger {
     said: FxHashSet<u64>,
     /// Files have changed that no step has judged.
     is_stale: bool,
+    /// Someone else changed them, so the next step looks at the standing breaks even if it changes nothing.
+    wants_review: bool,
 }
 
 /// What to assess for a step.
@@ -51,6 +53,10 @@ pub struct News {
 }
 
 impl Brief {
+    pub fn has_changes(&self) -> bool {
+        !self.step.is_empty()
+    }
+
     pub fn wants_tests(&self, seed: &Seed) -> bool {
         self.is_the_models(&seed.path) && !self.said.contains(&subject_of(seed))
     }
@@ -77,6 +83,12 @@ impl Ledger {
         self.is_stale |= !paths.is_empty();
         self.held.retain(|it| !paths.contains(&it.path));
         self.drop_unheld();
+        self.wants_review |= !paths.is_empty() && self.sure_breaks().next().is_some();
+    }
+
+    /// True once, so that a review that runs out of time does not hold up every later step.
+    pub fn take_wish_for_review(&mut self) -> bool {
+        std::mem::take(&mut self.wants_review)
     }
 
     /// A step's changes were not judged.
@@ -146,6 +158,7 @@ impl Ledger {
         self.said.extend(tested.iter().map(subject_of));
         self.is_stale = coverage.is_cut_short && self.is_stale;
         news.coverage = self.worth_saying(coverage, &brief, !news.broken.is_empty());
+        let news = if brief.has_changes() { news } else { News::default() };
         self.originals = brief.originals;
         if self.originals.values().map(|it| it.len()).sum::<usize>() > MAX_HELD_BYTES {
             self.originals.clear();

@@ -3,7 +3,7 @@
 use super::entry::{lines_in, split_path};
 use super::found::{Excerpt, Found, Shape, Shown};
 use super::names::{Candidate, Indexed, meant};
-use super::neighbours::{calls, users};
+use super::neighbours::{calls, files_of_rare, users};
 use super::page::Page;
 use super::text::matches;
 use crate::files::Pace;
@@ -36,6 +36,12 @@ struct Finder<'a> {
 pub fn show(workspace: &Workspace, entries: &[String], wishes: &Wishes) -> Shown {
     with_deep_stack(|| {
         let r = &Resolver::new(workspace);
+        // One name's files are too few to keep the threads busy.
+        let names = entries.iter().filter(|_| !wishes.is_brief).filter_map(|entry| Query::parse(entry));
+        let mut files: Vec<_> = names.flat_map(|it| files_of_rare(r, &it.name)).flatten().collect();
+        files.sort_unstable();
+        files.dedup();
+        workspace.prepare(&files);
         let mut finder = Finder { r, wishes, coverage: Coverage::default() };
         let (mut found, named): (Vec<_>, Vec<_>) = entries.iter().map(|entry| finder.find(entry)).unzip();
         for (at, found) in found.iter_mut().enumerate() {

@@ -11,10 +11,22 @@ use crate::words::{Key, occurrences};
 /// With more, a line that names them would say little, and would cost more than the definition.
 const MAX_USERS: usize = 4;
 const MAX_FILES_WITH_THE_NAME: usize = 4;
+const MAX_PLACES_WITH_THE_NAME: usize = 12;
+/// Of the files besides the largest, which may well be the definition's own.
+const MAX_BYTES_WITH_THE_NAME: usize = 96 << 10;
+
+/// The files that hold a name, if by their text it may have few users and they are quick to parse.
+pub fn files_of_rare(r: &Resolver, name: &str) -> Option<Vec<FileId>> {
+    let files = Some(r.files_with(Key::name(name))).filter(|it| it.len() <= MAX_FILES_WITH_THE_NAME)?;
+    let texts: Vec<_> = files.iter().filter_map(|&file| r.workspace.read(file).ok()).collect();
+    let places: usize = texts.iter().map(|text| occurrences(text, name).count()).sum();
+    let bytes = texts.iter().map(String::len).sum::<usize>() - texts.iter().map(String::len).max()?;
+    (places <= MAX_PLACES_WITH_THE_NAME && bytes <= MAX_BYTES_WITH_THE_NAME).then_some(files)
+}
 
 /// One site for each sure user, and the number of places that are only possible. Nothing unless there are few.
 pub fn users(r: &Resolver, it: &Candidate) -> (Vec<Site>, usize) {
-    let is_rare = r.files_with(Key::name(&it.defined.name)).len() <= MAX_FILES_WITH_THE_NAME;
+    let is_rare = files_of_rare(r, &it.defined.name).is_some();
     let Some(symbol) = it.symbol.filter(|_| is_rare && r.workspace.has_time()) else {
         return (Vec::new(), 0);
     };

@@ -6,7 +6,7 @@ import { django } from "./projects/python.mjs";
 
 PROJECTS.django = { source: django.source, sampleFile: "django/shortcuts.py", questions: ["get_object_or_404"] };
 
-/** In a seeded order: the functions and methods that have no namesake, and that another file calls. */
+/** In a seeded order: the functions and methods that another file calls, and that no namesake or base stands in for. */
 export function functionsOfDjango() {
   const [definitions, callers] = [new Map(), new Map()];
   const add = (map, name, value) => map.set(name, [...(map.get(name) ?? []), value]);
@@ -16,6 +16,9 @@ export function functionsOfDjango() {
       const isWhole = head.includes("def ") && head.endsWith(":\n");
       const body = isWhole && { at: index + head.length, indentation: `${indentation}    ` };
       add(definitions, name, { path, name, body, order: seeded(name)() });
+    }
+    for (const [, overridden, attribute] of code.matchAll(/super\(\)\.(\w+)|^ {4}(\w+) = (?!classmethod)/gm)) {
+      add(definitions, overridden ?? attribute, {});
     }
     for (const name of new Set(code.match(/\w+(?=\()/g))) add(callers, name, path);
   }

@@ -12,12 +12,8 @@ use crate::error::{Error, Result};
 
 const SAFE_OPTIONS: &str = "--no-pager -c core.fsmonitor= -c core.hooksPath=/dev/null";
 /// A partial clone would otherwise fetch what it lacks, from wherever its configuration says.
-const SAFE_VARIABLES: [(&str, &str); 4] = [
-    ("GIT_NO_LAZY_FETCH", "1"),
-    ("GIT_ALLOW_PROTOCOL", "none"),
-    ("GIT_OPTIONAL_LOCKS", "0"),
-    ("LC_ALL", "C"),
-];
+const SAFE_VARIABLES: [(&str, &str); 3] =
+    [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none"), ("GIT_OPTIONAL_LOCKS", "0")];
 /// Enough to find the user's own configuration. A hook's `GIT_DIR` and `GIT_INDEX_FILE` must not pass.
 const PASSED_VARIABLES: &str =
     "HOME XDG_CONFIG_HOME SUDO_UID USERPROFILE HOMEDRIVE HOMEPATH SYSTEMROOT PROGRAMDATA";

@@ -24,7 +24,7 @@ pub use breaks::{Alteration, Break, Cause, Change, ChangedSymbol, Judgement, jud
 pub use excerpts::{Excerpt, Found, Matches, Row, Shape, Shown, Wishes, first_place_of, show, split_path};
 pub use files::{Files, Pace, Unread};
 pub use languages::other::{Glimpse, glance, is_among_tests, is_document, is_source};
-pub use languages::{is_parsed, may_hold_code};
+pub use languages::{is_code, is_parsed, may_hold_code};
 pub use likely_tests::{Seed, tests_of};
 pub use outline::Kind;
 pub use project::{Cache, Coverage, Gap, MAX_PARSED_BYTES, Workspace, in_parallel};

@@ -109,6 +109,11 @@ pub fn path_in_url(url: &str) -> Option<PathBuf> {
     Some(path[usize::from(is_drive)..].into())
 }
 
+/// The top of the checkout that `folder` is in.
+pub fn checkout_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// A submodule also has a `.git` file, but only a worktree's points to a folder with a `commondir`.
 pub fn is_worktree(folder: &Path) -> bool {
     let pointer = read_text(folder, ".git").unwrap_or_default();

@@ -3,8 +3,8 @@
 use parking_lot::Mutex;
 
 use super::found::Matches;
-use crate::languages::is_parsed;
-use crate::languages::other::{is_among_tests, is_source};
+use crate::languages::is_code;
+use crate::languages::other::is_among_tests;
 use crate::project::{Coverage, Gap, Workspace, in_parallel};
 use crate::references::{Role, Site, Verdict, line_around};
 use crate::span::Lines;
@@ -25,7 +25,6 @@ pub fn matches(
     if files.is_empty() && !only_whole {
         files = holders(workspace, text, false, coverage);
     }
-    let is_code = |path: &str| is_parsed(path) || is_source(path);
     files.sort_by_cached_key(|sites| {
         (!is_code(&sites[0].path), is_among_tests(&sites[0].path), sites[0].path.clone())
     });

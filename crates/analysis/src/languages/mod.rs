@@ -35,6 +35,11 @@ pub fn may_hold_code(path: &str) -> bool {
     !other::is_prose_or_data(path)
 }
 
+/// In a programming language, parsed or not.
+pub fn is_code(path: &str) -> bool {
+    is_parsed(path) || other::is_source(path)
+}
+
 pub fn is_parsed(path: &str) -> bool {
     of(path).is_some()
 }

@@ -156,13 +156,16 @@ impl Outline {
     }
 
     pub fn region_at(&self, offset: u32) -> Option<Region> {
-        let before = &self.regions[..self.regions.partition_point(|it| it.0.start <= offset)];
-        before.last().filter(|it| it.0.contains(offset)).map(|it| it.1)
+        self.region_with(offset).map(|it| it.1)
     }
 
     pub fn region_around(&self, offset: u32, kind: Region) -> Option<Span> {
+        self.region_with(offset).filter(|it| it.1 == kind).map(|it| it.0)
+    }
+
+    fn region_with(&self, offset: u32) -> Option<(Span, Region)> {
         let before = &self.regions[..self.regions.partition_point(|it| it.0.start <= offset)];
-        before.last().filter(|it| it.0.contains(offset) && it.1 == kind).map(|it| it.0)
+        before.last().filter(|it| it.0.contains(offset)).copied()
     }
 
     pub fn is_misread_at(&self, offset: u32) -> bool {

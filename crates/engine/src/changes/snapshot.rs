@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use analysis::{MAX_PARSED_BYTES, Unread, in_parallel};
+use analysis::{MAX_PARSED_BYTES, Unread, in_parallel, is_code};
 use codegraph::Environment;
 use parking_lot::Mutex;
 
 use super::set::Changes;
-use crate::code::{Lister, Sighting, Tree, hash, is_code, read_file};
+use crate::code::{Lister, Sighting, Tree, hash, read_file};
 
 /// Past this, a changed file is reported as one whose earlier text is not known.
 const MAX_KEPT_BYTES: u64 = 512 << 20;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 use std::{fs, io};
 
-use analysis::{Files, Pace, Unread};
+use analysis::{Files, Pace, Unread, is_code};
 use codegraph::access;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
@@ -15,7 +15,7 @@ use crate::freshness::CLOCK_STEP;
 
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 /// A larger file that is in no programming language is data.
-const MAX_OTHER_BYTES: u64 = 256 << 10;
+pub const MAX_OTHER_BYTES: u64 = 256 << 10;
 
 pub struct Disk {
     pub root: PathBuf,
@@ -91,11 +91,6 @@ impl Files for Disk {
     fn pace(&self) -> Pace {
         self.clock.pace()
     }
-}
-
-/// In a programming language, parsed or not.
-pub fn is_code(path: &str) -> bool {
-    analysis::is_parsed(path) || analysis::is_source(path)
 }
 
 /// `path` has no link among its folders.

@@ -6,7 +6,7 @@ mod listing;
 mod reader;
 mod tree;
 
-pub use disk::{Sighting, hash, is_code, read_file};
+pub use disk::{MAX_OTHER_BYTES, Sighting, hash, read_file};
 pub use gaps::{gaps_in_words, is_unfinished};
 pub use reader::{CodeReader, Errand};
 pub use tree::{Lister, Tree};

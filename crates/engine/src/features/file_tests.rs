@@ -1,8 +1,8 @@
 //! The tests that are likely to run whole files.
 
-use analysis::{Coverage, Seed, tests_of};
+use analysis::{Coverage, Seed, is_code, tests_of};
 
-use crate::code::{Errand, Tree, is_code};
+use crate::code::{Errand, Tree};
 
 /// For each of the files, and each source file in the folders, the best first. The root's path is empty.
 pub fn find(tree: &Tree, named: &[String], errand: &Errand) -> (Vec<(String, Vec<String>)>, Coverage) {

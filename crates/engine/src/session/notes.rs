@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use analysis::Break;
+use analysis::{Break, is_code};
 use rustc_hash::FxHashSet;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -13,7 +13,7 @@ use super::state::Session;
 use super::watch::Found;
 use crate::changes::git::Git;
 use crate::changes::{Assessment, Terms, Tests, assess};
-use crate::code::{Errand, Tree, is_code};
+use crate::code::{Errand, Tree};
 use crate::features::notes::{self, Brief, Form, Ledger, Note, Report};
 use crate::files;
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
-use analysis::{Gap, Unread, in_parallel};
+use analysis::{Gap, Unread, in_parallel, is_code};
 use bstr::ByteSlice;
 use codegraph::coverage::Rules;
 use parking_lot::Mutex;
@@ -14,14 +14,12 @@ use sha1::{Digest, Sha1};
 use sha2::Sha256;
 use text::{display_path, one_line};
 
-use super::process::{Git, checkout_around};
+use super::process::Git;
 use crate::changes::set::Changes;
-use crate::code::{Errand, Tree, is_code, read_file};
+use crate::code::{Errand, MAX_OTHER_BYTES, Tree, read_file};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, checkout_around};
 
-/// A larger file that is no code is data, and is not compared.
-const MAX_OTHER_BYTES: u64 = 256 << 10;
 const MAX_CODE_BYTES: u64 = 64 << 20;
 
 pub struct Diff {

@@ -9,6 +9,7 @@ use text::{display_path, one_line};
 use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 
 use crate::error::{Error, Result};
+use crate::files::checkout_around;
 
 const SAFE_OPTIONS: &str = "--no-pager -c core.fsmonitor= -c core.hooksPath=/dev/null";
 /// A partial clone would otherwise fetch what it lacks, from wherever its configuration says.
@@ -27,11 +28,6 @@ pub struct Git<'a> {
     pub folder: PathBuf,
     tether: &'a Path,
     environment: &'a Environment,
-}
-
-/// The top of the checkout that `folder` is in.
-pub fn checkout_around(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists())
 }
 
 impl<'a> Git<'a> {

@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
-use super::process::{Git, checkout_around};
+use super::process::Git;
 use crate::changes::set::{FileChange, is_same_text};
 use crate::code::Sighting;
-use crate::files;
+use crate::files::{self, checkout_around};
 
 /// Of the end of a log of git's.
 const LOG_BYTES: u64 = 64 << 10;

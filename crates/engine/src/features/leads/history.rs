@@ -89,7 +89,7 @@ struct Repository {
 impl Repository {
     /// `None` also for one whose files lead to some other place.
     fn around(root: &Path) -> Option<Self> {
-        let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
+        let top = files::checkout_around(root)?;
         let main = files::main_checkout(top);
         let shared = files::inside(main.as_deref().unwrap_or(top), ".git").ok()?;
         let own = match main {

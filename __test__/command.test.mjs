@@ -19,7 +19,9 @@ async function halfwayThroughInit(world) {
   const pi = await world.pi(root);
   await pi.command("init");
   await pi.event(({ statusText }) => /indexing \(/.test(statusText));
-  for (const { pid } of world.family.matching(/codegraph\.js init/)) world.family.suspend(pid);
+  // A child that it has just forked has the same command line, and is soon gone.
+  const alike = world.family.matching(/codegraph\.js init/);
+  world.family.suspend(alike.find(({ ppid }) => !alike.some(({ pid }) => pid === ppid)).pid);
   assert.ok(readdirSync(root).some((name) => existsSync(join(root, name, "codegraph.db"))));
   return { pi, root };
 }

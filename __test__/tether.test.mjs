@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import {
   chmodSync,
   copyFileSync,
@@ -132,7 +133,7 @@ describe("stopping", UNIX, () => {
     const host = await ready(world.host([TETHER, "--poll-ms", "0", "--parent", "{host}", "--", ...POLITE]));
     const tether = childOf(world, host.pid);
     host.child.kill("SIGKILL");
-    await world.exited(host.pid);
+    await once(host.child, "exit");
     // A watching tether on the same dead host shows that the news is out.
     assert.equal((await world.run([TETHER, "--parent", `${host.pid}`, "--", "true"])).code, 125);
     process.kill(tether.pid, "SIGHUP");

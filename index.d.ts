@@ -109,6 +109,8 @@ export interface Host {
   agentDir: string
   /** The path of `mcp-tether`. */
   tether: string
+  /** The package's folder. With it, the codegraph among its dependencies runs if there is no other. */
+  packageRoot?: string
   env: Record<string, string>
 }
 

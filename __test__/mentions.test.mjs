@@ -1,5 +1,6 @@
 // Symbols in the editor, and the look-ups that cost no turn.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { bash, edit, explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
 import { PI } from "./support/programs.mjs";
@@ -83,6 +84,68 @@ test("over RPC and with -p, a definition is the one on disk, and what matches no
   assert.deepEqual((await pi.say(idle)).prompts, [idle]);
   world.settings({ mentions: false });
   assert.deepEqual((await (await world.pi(root)).say(prompt)).prompts, [prompt]);
+});
+
+test("a name alone attaches its symbol, and a mention that attaches nothing says so", NEEDS_TMUX, async (world) => {
+  const root = await world.project("app", { ...SESSIONS, "c#/x.py": "def sharp():\n    return 'very sharp'\n" });
+  const terminal = await Terminal.open(world, root, { columns: 160 });
+  await terminal.shows(/codegraph: ready/);
+  await terminal.prompt("Compare @save_session with @c#/x.py#sharp and @save_sesion please", "All done");
+  const screen = await terminal.shows(/All done/);
+  assert.match(screen, /@save_sesion attached nothing: no symbol is named so\. Nearest: @save_session/);
+  assert.match(screen, /codegraph attached [\d.]+ KB · save_session, sharp/);
+  assert.match(attached(terminal.model.requests[0])[0], /saved to disk.*very sharp/s);
+
+  await terminal.type("@c#/x.py#sh");
+  await terminal.shows(/→ sharp +function/);
+});
+
+test("each reason that a mention attaches nothing is told, and what is no mention is quiet", async (world) => {
+  const root = await world.project("app", {
+    ...SESSIONS,
+    "src/other.py": lines("def save():", "    pass", "def traced(f):", "    return f", "def notes():", "    pass"),
+    "notes/a.md": "",
+  });
+  const pi = await world.pi(world.write(root, { "src/new.py": "def not_yet_indexed():\n    pass\n" }));
+  const said = async (prompt) => {
+    const before = pi.notices.length;
+    await pi.send("new_session");
+    return [attached(await pi.say(prompt)).join(), pi.notices.slice(before).join()];
+  };
+  for (const [mention, why] of [
+    ["@save", /2 symbols are named so\. Choose one: @src\/other\.py#save, @src\/sessions\.py#Store\.save\./],
+    ["@saveSession", /no symbol is named so\. Nearest: @src\/sessions\.py#save_session\./],
+    ["@Store.svae", /no symbol is named so/],
+    ["@tarced", /Nearest: @traced/],
+    ["@src/sessions.py#save_sesion", /that file defines no save_sesion\. Nearest: save_session/],
+    ["@src/gone.py#save", /there is no such file/],
+  ]) {
+    const [text, notice] = await said(`See ${mention} now`);
+    assert.ok(text === "" && notice.startsWith(`${mention} attached nothing: `), notice);
+    assert.match(notice, why);
+  }
+  const quiet = lines(
+    "Ask @maria at me@save_session.org about @param, @notes, @notes.txt, @gone_file.py, @types/node and @src/new.py#L1:",
+    "@traced",
+    "def mine(): pass",
+  );
+  assert.deepEqual(await said(quiet), ["", ""]);
+  assert.match((await said("@not_yet_indexed, @Store.save?"))[0], /def not_yet_indexed.*def save\(self\)/s);
+});
+
+test("uses gives the person every place of a common name, as file:line", NEEDS_TMUX, async (world) => {
+  const caller = (at) => [
+    `src/m${at}.py`,
+    lines(`class Own${at}:`, "    def get(self): pass", `Own${at}().get()`, ...Array(15).fill("unknown.get()")),
+  ];
+  const root = await world.project("app", Object.fromEntries(Array.from({ length: 30 }, (_, at) => caller(at))));
+  const terminal = await Terminal.open(world, join(root, "src"), { rows: 700 });
+  await terminal.shows(/codegraph: ready/);
+  await terminal.prompt("/codegraph uses get");
+  const all = await terminal.shows(/Every file was searched/);
+  const places = (pattern) => new Set(all.match(pattern)).size;
+  assert.equal(places(/m\d+\.py:3: Own\d+\(\)\.get\(\)/g), 30);
+  assert.equal(places(/^ m\d+\.py:\d+: unknown\.get\(\)/gm), 450);
 });
 
 test("what does not fit in 8,000 characters is an outline", async (world) => {

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { chmodSync, cpSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { explore } from "./support/model.mjs";
-import { BUILT, codegraphScript, PI, PI_0_86, ROOT } from "./support/programs.mjs";
+import { explore, show } from "./support/model.mjs";
+import { BUILT, codegraphScript, PI, pi086, ROOT } from "./support/programs.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
@@ -115,7 +115,7 @@ test("E6: when a later extension drops an old result, the source is sent in plac
 });
 
 test("E7: pi 0.86 gets pointers", RECENT_PI, async (world) => {
-  const pi = await world.pi(await world.project("alpha"), { runtime: [process.execPath, PI_0_86.script] });
+  const pi = await world.pi(await world.project("alpha"), { runtime: [process.execPath, pi086().script] });
   const { requests } = await pi.prompt(explore("alphaCart total"), explore("alphaCart total"));
   assert.match(requests.at(-1).results[1], POINTER);
 });
@@ -172,6 +172,13 @@ test("E12: a placeholder for projectPath means none, and a huge one gets a short
   assert.match((await pi.ask("alphaCart total", { projectPath: "null" })).text, /hello from alpha/);
   const { text, isError } = await pi.ask("alphaCart", { projectPath: "x".repeat(400_000) });
   assert.ok(isError && text.length < 200 && text.includes("too long"), text.slice(0, 200));
+});
+
+test("a blank for an argument that is not needed means none", async (world) => {
+  const pi = await world.pi(await world.project("alpha"));
+  for (const maxFiles of ["", null])
+    assert.match((await pi.ask("alphaCart total", { maxFiles })).text, /hello from alpha/);
+  assert.match((await pi.prompt(show("alphaCart", { brief: "" }))).text, /hello from alpha/);
 });
 
 test("E13: after an update, a reload asks for a restart", async (world) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { promisify } from "node:util";
 import { EVERYWHERE } from "./support/commands.mjs";
 import { explore } from "./support/model.mjs";
@@ -155,12 +155,18 @@ test("without codegraph the model is told nothing and the user is told once", { 
   const root = await world.project("alpha");
   // What a repository ships is not found, even through a relative PATH entry.
   cpSync(codegraphScript(), join(root, "codegraph"));
-  const pi = await world.pi(root, { env: { PATH: `.:${world.env.PATH}` } });
+  // Outside the checkout, the package has no dependency.
+  const copy = world.mkdir("copy");
+  for (const name of ["package.json", "extension", relative(ROOT, BUILT)]) {
+    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+  }
+  const pi = await world.pi(root, { extensions: [copy], env: { PATH: `.:${world.env.PATH}` } });
   await pi.prompt();
   await pi.send("new_session");
   await pi.prompt();
   for (const { tools, guidance } of pi.model.requests) assert.deepEqual([tools, guidance], [[], undefined]);
-  assert.deepEqual(pi.notices, ["codegraph is not on PATH. Install it with `npm install -g @colbymchenry/codegraph`."]);
+  assert.equal(pi.notices.length, 1);
+  assert.match(pi.notices[0], /^codegraph is not on PATH, and did not come with .*`npm install -g @colbymchenry/);
 
   world.install(codegraphScript());
   assert.deepEqual((await pi.prompt()).tools, ["codegraph_explore", "codegraph_show", "codegraph_uses"]);

@@ -126,11 +126,13 @@ test("a language that is not parsed is shown from the index while its file is un
   assert.equal((await pi.prompt(show(["total"]))).text, "total is in 1 line as text:\ntill.rb\n  4: def total");
 });
 
-test("in a worktree, its own code is shown", async (world) => {
+test("in a worktree, its own code is shown and searched", async (world) => {
   const root = world.commitAll(await world.project("app", APP));
   world.git(root, "worktree", "add", "trees/next");
   const pi = await world.pi(world.write(join(root, "trees/next"), { "src/web/queue.py": "def push():\n    pass\n" }));
   assert.match((await pi.prompt(show(["push"]))).text, /^\*\*`src\/web\/queue\.py`\*\* — push, lines 1-2/);
+  const { text } = await pi.prompt({ name: "codegraph_uses", args: { symbol: "push" } });
+  assert.match(text, /^push is defined at src\/web\/queue\.py:1/);
 });
 
 test("the command, the shell and a mention are the same look-up", async (world) => {

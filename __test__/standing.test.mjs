@@ -36,12 +36,39 @@ test("in a worktree, init starts from a copy of the main checkout's index", asyn
 
   const pi = await world.pi(join(tree, "src"));
   await until("the hint", () =>
-    pi.notices.some((notice) => /tree has no .* from a copy of the main checkout's/.test(notice)),
+    pi.notices.some((notice) => /tree is a git worktree with no .* from a copy of the main checkout's/.test(notice)),
   );
   assert.match(await pi.command("init", /^Indexed|failed/), /^Indexed .*tree, from a copy/);
   assert.match(await pi.command("status"), /2 files.*up to date/);
   assert.match((await pi.ask("onlyInTheTree")).text, /made by onlyInTheTree/);
 });
+
+for (const [kind, place] of [
+  ["sibling", "../tree"],
+  ["nested", ".trees/tree"],
+]) {
+  test(`a new ${kind} worktree gets one hint, which offers a copy of the index`, NEEDS_TMUX, async (world) => {
+    const main = world.commitAll(await world.project("alpha"));
+    const tree = join(main, place);
+    const hint = /is a git worktree with no CodeGraph index\. \/codegraph init builds one, from a copy of the main/g;
+    const hints = async () => {
+      const pi = await world.pi(tree);
+      await pi.prompt();
+      return pi.notices.length;
+    };
+    world.git(main, "worktree", "add", "--detach", tree);
+    assert.deepEqual([await hints(), await hints()], [1, 0]);
+    world.git(main, "worktree", "remove", tree);
+    world.git(main, "worktree", "add", "--detach", tree);
+
+    const terminal = await Terminal.open(world, tree, { columns: 250 });
+    await terminal.shows(hint.source);
+    await terminal.prompt("Go on", "All done");
+    assert.equal((await terminal.shows(/All done/)).match(hint).length, 1);
+    await terminal.prompt("/codegraph init ");
+    await terminal.shows(/Indexed .*tree, from a copy of the main checkout's index.*codegraph: ready/s);
+  });
+}
 
 test("the footer tells another checkout", async (world) => {
   const main = world.commitAll(await world.project("alpha"));
@@ -107,19 +134,28 @@ test(
   },
 );
 
-test("codegraph's notice of its telemetry reaches the user once", async (world, t) => {
-  const sink = createServer((_request, response) => response.end());
-  await once(sink.listen(0, "127.0.0.1"), "listening");
-  t.after(() => sink.close());
-  const env = {
-    DO_NOT_TRACK: undefined,
-    CODEGRAPH_TELEMETRY: undefined,
-    CODEGRAPH_TELEMETRY_ENDPOINT: `http://127.0.0.1:${sink.address().port}`,
-  };
-  const pi = await world.pi(world.write(world.mkdir("alpha"), sourceOf("alpha")), { env });
-  await pi.command("init", /^Indexed/);
-  assert.equal(
-    pi.notices.filter((notice) => /^codegraph collects anonymous usage stats.*telemetry off/.test(notice)).length,
-    1,
-  );
-});
+test(
+  "the first init says that codegraph sends statistics, with a way to stop that which works, and it stays on the screen",
+  { ...NEEDS_TMUX, version: null },
+  async (world, t) => {
+    const sink = createServer((_request, response) => response.end());
+    await once(sink.listen(0, "127.0.0.1"), "listening");
+    t.after(() => sink.close());
+    Object.assign(world.env, {
+      DO_NOT_TRACK: undefined,
+      CODEGRAPH_TELEMETRY: undefined,
+      CODEGRAPH_TELEMETRY_ENDPOINT: `http://127.0.0.1:${sink.address().port}`,
+    });
+    const terminal = await Terminal.open(world, world.write(world.mkdir("alpha"), sourceOf("alpha")), { columns: 500 });
+    await terminal.prompt("/codegraph init ");
+    const screen = await terminal.shows(/Indexed /);
+    const notices = [...screen.matchAll(/codegraph collects anonymous usage stats.*"(.*) telemetry off"/g)];
+    assert.equal(notices.length, 1);
+    const { stdout } = await world.run([
+      "sh",
+      "-c",
+      `${notices[0][1]} telemetry off && ${notices[0][1]} telemetry status`,
+    ]);
+    assert.match(stdout, /Telemetry: disabled/);
+  },
+);

@@ -66,7 +66,7 @@ test("it stays within 4,000 characters, by leaving out the texts of lines before
   assert.match(text, /645 uses:/);
   assert.match(text, /\nsrc\/user29\.ts\n {2}2: compose.*\n {2}also 1, 3, .*, 21\n/);
   const person = await pi.command("uses src/compose.ts#compose");
-  assert.equal(person.match(/^ {2}\d+/gm).length, 645);
+  assert.equal(person.match(/^src\/\S+:\d+/gm).length, 645);
   assert.match(text, /Likely tests: src\/compose\.test\.ts$/);
 });
 

@@ -30,8 +30,9 @@ export class PiSession {
 
   /** Made on first use, since pi also loads extensions for commands that open no session. */
   get core(): Session {
-    this.#core ??= new this.#native.addon.Session(
-      { agentDir: getAgentDir(), tether: this.#native.tether, env: { ...process.env } as Record<string, string> },
+    const { addon, tether, packageRoot } = this.#native;
+    this.#core ??= new addon.Session(
+      { agentDir: getAgentDir(), tether, packageRoot, env: { ...process.env } as Record<string, string> },
       updating(new WeakRef(this)),
     );
     return this.#core;

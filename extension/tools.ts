@@ -81,8 +81,7 @@ export class Tools {
       label: name.replace("_", " "),
       description,
       parameters: inputSchema,
-      // pi would refuse one name where a list is declared.
-      ...(name === "codegraph_show" && { prepareArguments: withListOfNames }),
+      prepareArguments: (args) => withoutBlanks(name === "codegraph_show" ? withListOfNames(args) : args, inputSchema),
       annotations: { readOnlyHint: isReadOnly },
       // Without this, oh-my-pi does not declare an extension's tool to the model.
       ...{ loadMode: "essential" },
@@ -118,6 +117,13 @@ export class Tools {
   }
 }
 
+/** Models fill in what they do not need with "" or null, which an older pi refuses for a number or a flag. */
+function withoutBlanks(args: unknown, { required }: Tool["inputSchema"]): object {
+  const isNeeded = (name: string): boolean => Array.isArray(required) && required.includes(name);
+  return Object.fromEntries(Object.entries(args ?? {}).filter(([name, it]) => (it ?? "") !== "" || isNeeded(name)));
+}
+
+/** pi would refuse one name where a list is declared. */
 function withListOfNames(args: unknown): object {
   const { names, ...others } = (args ?? {}) as { names?: unknown };
   return { ...others, names: [names ?? []].flat() };

@@ -12,6 +12,8 @@ pub struct Host {
     pub agent_dir: String,
     /// The path of `mcp-tether`.
     pub tether: String,
+    /// The package's folder. With it, the codegraph among its dependencies runs if there is no other.
+    pub package_root: Option<String>,
     pub env: HashMap<String, String>,
 }
 
@@ -100,8 +102,13 @@ pub struct Completion {
 }
 
 impl From<Host> for engine::Host {
-    fn from(Host { agent_dir, tether, env }: Host) -> Self {
-        Self { agent_dir: agent_dir.into(), tether: tether.into(), environment: env.into_iter().collect() }
+    fn from(Host { agent_dir, tether, package_root, env }: Host) -> Self {
+        Self {
+            agent_dir: agent_dir.into(),
+            tether: tether.into(),
+            package: package_root.map(Into::into),
+            environment: env.into_iter().collect(),
+        }
     }
 }
 

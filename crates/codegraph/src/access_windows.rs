@@ -20,6 +20,11 @@ pub fn change_time(file: &Metadata) -> SystemTime {
     file.modified().unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
+/// On Windows a lock belongs to its handle.
+pub fn would_lose_locks_beside(_companion: &Path) -> bool {
+    false
+}
+
 /// On a folder, the read-only attribute means something else.
 pub fn why_unwritable(path: &Path) -> Option<&'static str> {
     let file = path.metadata().ok()?;

@@ -13,7 +13,7 @@ use crate::deadline::Deadline;
 use crate::environment::Environment;
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::launcher::{Launcher, Listener, prepare_sidecar};
+use crate::launcher::{Launcher, prepare_sidecar};
 use crate::prose::progress;
 use crate::variables;
 use crate::version::Version;
@@ -28,11 +28,18 @@ const LINE_BYTES: u64 = 64 * 1024;
 /// Returns the last lines of output. Its stdin is closed, so a prompt cannot make it wait.
 async fn run(
     command: Command,
-    listener: Listener,
+    launcher: Option<&Launcher>,
     cancelled: &CancellationToken,
     mut on_line: impl FnMut(&str),
 ) -> Result<String> {
-    let (process, _, stdout) = Child::spawn(command, move |stderr| listener.hear(stderr))
+    let listening = launcher.cloned();
+    let on_stderr = move |stderr: &[u8]| {
+        if let Some(launcher) = &listening {
+            launcher.hear(stderr);
+        }
+    };
+    let runnable = |text: &str| launcher.map_or_else(|| text.into(), |it| it.with_runnable_advice(text));
+    let (process, _, stdout) = Child::spawn(command, on_stderr)
         .map_err(|error| Error::Subcommand(format!("It cannot be run ({error}).")))?;
     let (mut stdout, mut line, mut kept) = (BufReader::new(stdout), Vec::new(), VecDeque::new());
     let finish = async {
@@ -54,15 +61,15 @@ async fn run(
     };
     let output = Vec::from(kept).join("\n");
     if !succeeded {
-        return Err(Error::Subcommand(format!("{output}\n{}", process.last_words().await).trim().into()));
+        return Err(Error::Subcommand(runnable(format!("{output}\n{}", process.last_words().await).trim())));
     }
-    Ok(output)
+    Ok(runnable(&output))
 }
 
 pub async fn version(launcher: &Launcher, folder: &Path) -> Result<Version> {
     let never = CancellationToken::new();
     let output = Deadline::after(VERSION_DEADLINE)
-        .limit(run(launcher.command(folder, &["--version"]), launcher.listener.clone(), &never, |_| ()))
+        .limit(run(launcher.command(folder, &["--version"]), Some(launcher), &never, |_| ()))
         .await;
     let silence = |_| Error::Subcommand(format!("It gave no version in {} s.", VERSION_DEADLINE.as_secs()));
     Ok(Version(output.map_err(silence)??.lines().last().unwrap_or_default().into()))
@@ -72,7 +79,7 @@ pub async fn sidecar_version(tether: &Path, environment: &Environment) -> Result
     prepare_sidecar(tether)?;
     let mut command = Command::new(tether);
     command.arg("--version").env_clear().envs(environment.all());
-    let version = run(command, Listener::default(), &CancellationToken::new(), |_| ()).await;
+    let version = run(command, None, &CancellationToken::new(), |_| ()).await;
     version.map_err(|error| Error::Sidecar { path: text::display_path(tether), reason: error.to_string() })
 }
 
@@ -93,7 +100,7 @@ pub async fn init(
             on_step(&step);
         }
     };
-    run(command, launcher.listener.clone(), cancelled, on_line).await
+    run(command, Some(launcher), cancelled, on_line).await
 }
 
 /// Older versions report success also when they did not get the lock.
@@ -102,7 +109,7 @@ pub async fn sync(launcher: &Launcher, index: &Index, cancelled: &CancellationTo
     if index.is_draft() {
         command.env(variables::INDEX_FOLDER, index.folder.file_name().unwrap_or_default());
     }
-    match run(command, launcher.listener.clone(), cancelled, |_| ()).await {
+    match run(command, Some(launcher), cancelled, |_| ()).await {
         Err(Error::Subcommand(output)) if output.contains(LOCK_REFUSAL) => Err(Error::Locked),
         outcome => outcome.map(drop),
     }

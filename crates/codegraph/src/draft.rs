@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::index::{DATABASE, Index, WRITE_AHEAD_LOG};
+use crate::index::{DATABASE, Index, SHARED_MEMORY, WRITE_AHEAD_LOG};
 
 /// codegraph does not index folders that begin with `.codegraph-`.
 const DRAFT_PREFIX: &str = ".codegraph-draft-";
 /// Locked for as long as the pi that builds the draft lives.
 const DRAFT_LOCK: &str = "draft.lock";
-const SQLITE_COMPANIONS: [&str; 2] = [WRITE_AHEAD_LOG, "codegraph.db-shm"];
+const SQLITE_COMPANIONS: [&str; 2] = [WRITE_AHEAD_LOG, SHARED_MEMORY];
 
 /// Dropping it removes the folder.
 pub struct Draft {

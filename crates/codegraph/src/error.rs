@@ -6,7 +6,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    #[error("codegraph is not on PATH. Install it with `npm install -g @colbymchenry/codegraph`.")]
+    #[error(
+        "codegraph is not on PATH, and did not come with pi-codegraph-native. Install this package again with \
+         optional dependencies allowed, or run `npm install -g @colbymchenry/codegraph`."
+    )]
     NotInstalled,
     #[error("Cannot find the executable `{0}`. Correct \"command\" in codegraph.json, then /reload.")]
     NoSuchCommand(String),

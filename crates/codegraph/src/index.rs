@@ -17,6 +17,7 @@ pub const FOLDER: &str = ".codegraph";
 const WSL_FOLDER: &str = ".codegraph-wsl";
 pub const DATABASE: &str = "codegraph.db";
 pub const WRITE_AHEAD_LOG: &str = "codegraph.db-wal";
+pub const SHARED_MEMORY: &str = "codegraph.db-shm";
 /// A lock is a pid or a line of JSON, but a cloned repository can put anything there.
 const LOCK_BYTES: u64 = 4096;
 /// What the kernel calls codegraph's process, which is Node.
@@ -36,6 +37,8 @@ pub enum Lock {
     Writer,
     /// Held for the length of one sync.
     Sync,
+    /// Held by `codegraph index`.
+    Rebuild,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,6 +122,7 @@ impl Index {
             Lock::Daemon => "daemon.pid",
             Lock::Writer => "writer.pid",
             Lock::Sync => "codegraph.lock",
+            Lock::Rebuild => "rebuild.pid",
         })
     }
 
@@ -129,6 +133,14 @@ impl Index {
             Some(Some(Holder::Dying) | None) => SyncLock::Stale,
             None => SyncLock::Abandoned,
         }
+    }
+
+    /// A build writes straight into the database, which does not hold together until it ends. The daemon's
+    /// writes go through the log, so they are whole at every moment.
+    pub fn is_being_built(&self) -> bool {
+        let is_held = |lock| matches!(self.holder(lock), Some(Holder::Running(_) | Holder::Stopped));
+        is_held(Lock::Rebuild)
+            || (is_held(Lock::Sync) && self.pid_in(Lock::Sync) != self.pid_in(Lock::Daemon))
     }
 
     /// Whether the server that writes the index has read what changed before it started. Old ones do not say.

@@ -32,6 +32,6 @@ pub use environment::Environment;
 pub use error::{Error, Result};
 pub use hash::{MAX_SOURCE_BYTES, content_hash};
 pub use index::{Holder, Index, Lock, Stamp, SyncLock};
-pub use launcher::{Invocation, Launcher, Listener, prepare_sidecar, tethered};
+pub use launcher::{Invocation, Launcher, Listener, Source, prepare_sidecar, tethered};
 pub use transport::{Condition, Link, Opened, Target, Via};
 pub use version::Version;

@@ -21,6 +21,8 @@ const HINTS: Shelf = Shelf { folder: "hints", most: 500, days: 365 };
 /// Two files for each project: its words, and its history.
 const LEADS: Shelf = Shelf { folder: "leads", most: 16, days: 30 };
 
+const SHELVES: [Shelf; 4] = [CATALOGS, ANSWERS, HINTS, LEADS];
+
 /// A kind of file, and how many are kept for how long after their last use.
 struct Shelf {
     folder: &'static str,
@@ -81,10 +83,18 @@ impl Cache {
             .or_else(|_| tempfile::tempfile())
     }
 
-    /// True only the first time that it is asked about `root`.
-    pub fn take_hint_for(&self, root: &Path) -> bool {
+    /// Gives the first folder that takes no file, and why.
+    pub fn check_writable(&self) -> Result<(), (PathBuf, io::Error)> {
+        SHELVES.iter().map(|shelf| self.0.join(shelf.folder)).try_for_each(|folder| {
+            let written = draft_of(&folder.join("probe")).and_then(|mut draft| draft.write_all(b"probe"));
+            written.map_err(|error| (folder, error))
+        })
+    }
+
+    /// True only the first time that it is asked about `key`.
+    pub fn take_hint_for(&self, key: &Path) -> bool {
         let folder = self.0.join(HINTS.folder);
-        fs::create_dir_all(&folder).and_then(|()| File::create_new(folder.join(name_for(root)))).is_ok()
+        fs::create_dir_all(&folder).and_then(|()| File::create_new(folder.join(name_for(key)))).is_ok()
     }
 
     /// Where the leads keep one `kind` of file for the project at `root`.
@@ -93,7 +103,7 @@ impl Cache {
     }
 
     pub fn remove_old_files(&self) {
-        for shelf in [CATALOGS, ANSWERS, HINTS, LEADS] {
+        for shelf in SHELVES {
             let entries = fs::read_dir(self.0.join(shelf.folder)).into_iter().flatten().flatten();
             let dated = |entry: fs::DirEntry| {
                 let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;

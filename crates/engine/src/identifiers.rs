@@ -42,17 +42,21 @@ pub fn words(question: &str) -> impl Iterator<Item = Word<'_>> {
     })
 }
 
+/// Up to 1, for the same name. `None` for names that are not alike.
+pub fn likeness(wanted: &str, name: &str) -> Option<f64> {
+    let fold = |name: &str| name.replace('_', "").to_lowercase();
+    let may_be_alike = name.len() * 2 >= wanted.len() && name.len() <= wanted.len() * 2;
+    may_be_alike
+        .then(|| strsim::normalized_levenshtein(&fold(wanted), &fold(name)))
+        .filter(|likeness| *likeness >= MIN_LIKENESS)
+}
+
 /// The symbols' names that are most like `wanted`, best first.
 pub fn nearest(database: &Database, wanted: &str, most: usize) -> ReadResult<Vec<String>> {
-    let fold = |name: &str| name.replace('_', "").to_lowercase();
-    let folded = fold(wanted);
     let mut alike = Vec::new();
     database.for_each_name(|name| {
-        if name.len() * 2 >= wanted.len() && name.len() <= wanted.len() * 2 && !name.contains(['.', '/']) {
-            let likeness = strsim::normalized_levenshtein(&folded, &fold(name));
-            if likeness >= MIN_LIKENESS {
-                alike.push((likeness, name.to_string()));
-            }
+        if let Some(likeness) = likeness(wanted, name).filter(|_| !name.contains(['.', '/'])) {
+            alike.push((likeness, name.to_string()));
         }
     })?;
     alike.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));

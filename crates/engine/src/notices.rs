@@ -47,10 +47,7 @@ impl Notices {
 
     /// Warns unless this process has already said the same.
     pub fn warn_once(&self, text: String) {
-        self.post_once(Notice::warning(text));
-    }
-
-    pub(crate) fn post_once(&self, notice: Notice) {
+        let notice = Notice::warning(text);
         if self.told.lock().insert(notice.text.clone()) {
             self.post(notice);
         }

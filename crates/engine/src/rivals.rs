@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 use text::{display_path, one_line};
 
+use crate::files;
 use crate::settings::parse_json;
 
 /// A tool or command that some other part of pi provides.
@@ -43,8 +44,9 @@ fn mentions(text: &str) -> bool {
 }
 
 fn configured_servers(agent_dir: &Path, trusted_folder: Option<&Path>) -> Vec<String> {
-    let files =
-        [Some(agent_dir.join("mcp.json")), trusted_folder.map(|folder| folder.join(".pi").join("mcp.json"))];
+    // A link in the project is followed only as far as the project goes.
+    let in_project = trusted_folder.and_then(|folder| files::inside(folder, ".pi/mcp.json").ok());
+    let files = [Some(agent_dir.join("mcp.json")), in_project];
     // By name: the file that defines it as codegraph, and whether it is on. A project's entry overrides the user's.
     let mut servers: BTreeMap<String, (Option<String>, bool)> = BTreeMap::new();
     for file in files.into_iter().flatten() {
@@ -76,6 +78,20 @@ fn read(file: &Path) -> Value {
 mod tests {
     use super::*;
     use testing::Scratch;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_projects_mcp_json_is_read_through_a_link_only_inside_the_project() {
+        let scratch = Scratch::new();
+        let client = [ForeignTool { name: "mcp".into(), source: "builtin".into() }];
+        for (project, target, told) in [("a", "a/shared.json", 1), ("b", "outside.json", 0)] {
+            let target = scratch.write(target, r#"{ "mcpServers": { "cg": { "command": "codegraph" } } }"#);
+            let root = scratch.path.join(project);
+            fs::create_dir_all(root.join(".pi")).unwrap();
+            std::os::unix::fs::symlink(target, root.join(".pi/mcp.json")).unwrap();
+            assert_eq!(find(&client, &scratch.path.join("agent"), Some(&root)).len(), told, "{project}");
+        }
+    }
 
     #[test]
     fn a_loaded_package_is_named_with_the_command_that_removes_it() {

@@ -91,6 +91,7 @@ impl Settings {
         Invocation {
             command: self.command.as_deref(),
             args: &self.args,
+            package: None,
             lists_every_tool: !self.tools.is_empty(),
         }
     }

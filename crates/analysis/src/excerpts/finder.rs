@@ -9,7 +9,7 @@ use super::text::matches;
 use crate::files::Pace;
 use crate::layout::FileId;
 use crate::project::{Coverage, Gap, Workspace, with_deep_stack};
-use crate::references::{Query, definitions_in};
+use crate::references::{Defined, Query, definitions_in};
 use crate::resolve::Resolver;
 
 /// Namesakes with more lines than this between them get a line each.
@@ -50,6 +50,17 @@ pub fn show(workspace: &Workspace, entries: &[String], wishes: &Wishes) -> Shown
         let mut coverage = finder.coverage;
         coverage.is_cut_short |= workspace.pace() == Pace::Stop;
         Shown { found, coverage }
+    })
+}
+
+/// The likeliest definitions of a name or, if the flag is set, of a name that is nearly it.
+pub fn definitions_meant(workspace: &Workspace, query: &Query, indexed: Indexed) -> (Vec<Defined>, bool) {
+    with_deep_stack(|| {
+        let (mut named, is_near_miss) =
+            meant(&Resolver::new(workspace), query, indexed, &mut Coverage::default());
+        named.retain(|it| !it.is_attribute || query.owner.is_some());
+        let best = named.first().map(|it| it.rank);
+        (named.into_iter().filter(|it| Some(it.rank) == best).map(|it| it.defined).collect(), is_near_miss)
     })
 }
 

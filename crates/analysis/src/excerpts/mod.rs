@@ -9,6 +9,6 @@ mod page;
 mod text;
 
 pub use entry::split_path;
-pub use finder::{Wishes, show};
+pub use finder::{Wishes, definitions_meant, show};
 pub use found::{Excerpt, Found, Matches, Row, Shape, Shown};
 pub use text::first_place_of;

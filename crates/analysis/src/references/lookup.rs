@@ -17,8 +17,9 @@ use crate::resolve::{Resolver, Symbol, Value};
 use crate::span::Lines;
 use crate::words::{Key, occurrences};
 
-/// No answer has room for more.
 const MAX_NAMESAKES: usize = 12;
+/// Each place is compared with each of them.
+const MAX_NAMESAKES_OF_ALL: usize = 200;
 
 #[derive(Clone, Debug, Default)]
 pub struct Uses {
@@ -62,15 +63,24 @@ fn is_listed(outline: &Outline, id: DefinitionId) -> bool {
         && !(is_in_literal && outline.enclosing(outline[id].scope).any(|it| outline[it].kind.is_callable()))
 }
 
+/// Of as many namesakes as a short answer has room for.
 pub fn uses(workspace: &Workspace, query: &Query) -> Uses {
+    uses_of_most(MAX_NAMESAKES, workspace, query)
+}
+
+pub fn all_uses(workspace: &Workspace, query: &Query) -> Uses {
+    uses_of_most(MAX_NAMESAKES_OF_ALL, workspace, query)
+}
+
+fn uses_of_most(namesakes: usize, workspace: &Workspace, query: &Query) -> Uses {
     with_deep_stack(|| {
         let r = &Resolver::new(workspace);
         let mut found = Uses::default();
         let all;
         (all, found.ignored) = candidates(r, query, &mut found.coverage);
-        let all = distinct(r, least_local(r, all), &mut found);
-        found.more_definitions += all.len().saturating_sub(MAX_NAMESAKES);
-        let targets = &all[..all.len().min(MAX_NAMESAKES)];
+        let all = distinct(r, least_local(r, all), 4 * namesakes, &mut found);
+        found.more_definitions += all.len().saturating_sub(namesakes);
+        let targets = &all[..all.len().min(namesakes)];
         let Search { mut hits, coverage, .. } = Search::everywhere(r, &query.name, targets);
         found.coverage.merge(coverage);
         for (target, &symbol) in
@@ -195,9 +205,7 @@ fn least_local(r: &Resolver, mut symbols: Vec<Symbol>) -> Vec<Symbol> {
 }
 
 /// One for each thing that is defined: overloads, prototypes and overrides go with their first.
-fn distinct(r: &Resolver, mut symbols: Vec<Symbol>, found: &mut Uses) -> Vec<Symbol> {
-    /// Comparing more with each other would take long.
-    const MAX_COMPARED: usize = 4 * MAX_NAMESAKES;
+fn distinct(r: &Resolver, mut symbols: Vec<Symbol>, most_compared: usize, found: &mut Uses) -> Vec<Symbol> {
     let class_name = |it: Symbol| r.owner(it).map(|owner| r.outline(it.file).label(owner.id));
     symbols.retain(|&it| r.definition(it).kind != Kind::Constructor || class_name(it) != Some(r.name(it)));
     symbols.sort_by_key(|&it| {
@@ -213,7 +221,7 @@ fn distinct(r: &Resolver, mut symbols: Vec<Symbol>, found: &mut Uses) -> Vec<Sym
     });
     let mut kept: Vec<Symbol> = Vec::new();
     for symbol in symbols {
-        if kept.len() == MAX_COMPARED {
+        if kept.len() == most_compared {
             found.more_definitions += 1;
         } else if !kept.iter().any(|&it| r.is_twin(it, symbol) || r.overrides(symbol, it)) {
             match kept.iter().position(|&it| r.overrides(it, symbol)) {

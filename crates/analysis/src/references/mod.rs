@@ -10,7 +10,7 @@ mod sites;
 mod verdict;
 
 pub use hit::{Hit, Role, Verdict};
-pub use lookup::{Uses, candidates, definitions, definitions_in, is_at, locality, uses};
+pub use lookup::{Uses, all_uses, candidates, definitions, definitions_in, is_at, locality, uses};
 pub use query::Query;
 pub use relatives::{constructions, descendants};
 pub use search::Search;

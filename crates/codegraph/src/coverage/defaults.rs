@@ -17,10 +17,23 @@ const ANDROID_RESOURCES: &str =
 /// Under `src/*/` and one of these, `build` is a package.
 const JVM_LANGUAGES: [&str; 3] = ["java", "kotlin", "scala"];
 
+/// How names are compared.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Case {
+    /// As by git.
+    Exact,
+    /// As by codegraph, which takes `internal/pods` for `Pods`.
+    Any,
+}
+
+impl Case {
+    fn is_same(self, left: &str, right: &str) -> bool {
+        left == right || (self == Self::Any && left.eq_ignore_ascii_case(right))
+    }
+}
+
 pub fn is_dependency_or_output(name: &str) -> bool {
-    SKIPPED_FOLDERS.split(' ').any(|skipped| skipped == name)
-        || SKIPPED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || name.ends_with(".egg-info")
+    skips_folder(name, Case::Exact)
 }
 
 /// Git's folder and codegraph's own.
@@ -28,13 +41,18 @@ pub fn is_never_entered(name: &str) -> bool {
     name == ".git" || name == ".codegraph" || name.starts_with(".codegraph-")
 }
 
-pub fn skips_folder(path: &str) -> bool {
-    let parts: Vec<_> = path.split('/').collect();
+pub fn skips_folder(path: &str, case: Case) -> bool {
+    let folded = if case == Case::Any { path.to_ascii_lowercase() } else { path.into() };
+    let parts: Vec<_> = folded.split('/').collect();
     let is_jvm_source = |parts: &[&str]| parts[0] == "src" && JVM_LANGUAGES.contains(&parts[2]);
     match parts.as_slice() {
         [above @ .., "build"] => !above.windows(3).any(is_jvm_source),
         [.., "res", name] if ANDROID_RESOURCES.split(' ').any(|kind| name.starts_with(kind)) => true,
-        [.., name] => is_dependency_or_output(name),
+        [.., name] => {
+            SKIPPED_FOLDERS.split(' ').any(|skipped| case.is_same(skipped, name))
+                || SKIPPED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+                || name.ends_with(".egg-info")
+        }
         [] => false,
     }
 }

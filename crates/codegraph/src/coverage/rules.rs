@@ -1,22 +1,15 @@
 //! A project's own rules: `.gitignore` files, git's other excludes, and its `codegraph.json`.
-//!
-//! Their text is read at once, and is compiled only when a verdict is needed.
 
-use std::cell::OnceCell;
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::rc::Rc;
 
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde_json::Value;
 
-use super::defaults;
+use super::defaults::{self, Case};
+use super::patterns::{Above, Patterns, global_excludes, of_repository, read};
 use crate::environment::Environment;
-
-/// Compiling a longer file of patterns would take too long.
-const MAX_FILE_BYTES: u64 = 128 * 1024;
 
 pub struct Rules {
     exclude: Patterns,
@@ -25,6 +18,10 @@ pub struct Rules {
     extensions: Vec<String>,
     /// The user's patterns for all repositories.
     global: String,
+    above: Rc<Above>,
+    case: Case,
+    /// For the `.gitignore` of a folder inside, which codegraph leaves to git where there is one.
+    inner_case: Case,
     fingerprint: u64,
 }
 
@@ -35,43 +32,59 @@ pub struct Level {
     pub fingerprint: u64,
     /// The `.gitignore` files that apply, each with the length of its folder's path. The repository's own is first.
     gitignores: Vec<Rc<(usize, Patterns)>>,
+    above: Rc<Above>,
+    inner_case: Case,
     /// Git ignores this folder, so only what `include` names counts.
     is_git_ignored: bool,
 }
 
-struct Patterns {
-    text: String,
-    compiled: OnceCell<Gitignore>,
-}
-
 impl Rules {
+    /// What codegraph indexes.
     pub fn of(root: &Path, environment: &Environment) -> Self {
+        Self::new(root, environment, Case::Any)
+    }
+
+    /// What we read as the project's code: a folder that differs from an ignored one in its case is kept.
+    pub fn of_own_code(root: &Path, environment: &Environment) -> Self {
+        Self::new(root, environment, Case::Exact)
+    }
+
+    fn new(root: &Path, environment: &Environment, case: Case) -> Self {
         let text = read(&root.join("codegraph.json"));
         let config: Value = serde_json::from_str(&text).unwrap_or_default();
         let patterns = |keys: &[&str]| {
             let lines =
                 keys.iter().filter_map(|key| config[key].as_array()).flatten().filter_map(Value::as_str);
-            Patterns::new(lines.map(str::trim).collect::<Vec<_>>().join("\n"))
+            Patterns::new(lines.map(str::trim).collect::<Vec<_>>().join("\n"), case)
         };
         let extensions = config["extensions"].as_object().into_iter().flatten();
-        let is_in_git = root.ancestors().any(|folder| folder.join(".git").exists());
+        let repository = root.ancestors().find(|folder| folder.join(".git").exists());
+        // One in the home folder is for settings, and says nothing of what is a project's code.
+        let above = repository
+            .filter(|repository| case == Case::Any || !environment.is_too_broad(repository))
+            .and_then(|repository| Above::of(repository, root));
+        let inner_case = if above.is_some() { Case::Exact } else { case };
+        let above = above.unwrap_or_default();
         Self {
             exclude: patterns(&["exclude"]),
             include: patterns(&["include", "includeIgnored"]),
             extensions: extensions.map(|(name, _)| name.trim().trim_start_matches('.').into()).collect(),
-            global: if is_in_git { global_excludes(environment).unwrap_or_default() } else { String::new() },
-            fingerprint: hash(&text),
+            global: repository.and_then(|_| global_excludes(environment)).unwrap_or_default(),
+            fingerprint: hash(&(&text, above.0.iter().map(|(way, it)| (way, &it.text)).collect::<Vec<_>>())),
+            above: Rc::new(above),
+            case,
+            inner_case,
         }
     }
 
     /// The level of the project's root, or of a repository inside it. `prefix` is empty or ends with `/`.
     pub fn repository_level(&self, folder: &Path, prefix: &str) -> Level {
-        let is_own_git_folder = [".git", ".git/info"].iter().all(|name| !folder.join(name).is_symlink());
-        let private = if is_own_git_folder { read(&folder.join(".git/info/exclude")) } else { String::new() };
-        let text = [self.global.as_str(), &private, &read(&folder.join(".gitignore"))].join("\n");
+        let text = [self.global.as_str(), &of_repository(folder)].join("\n");
         Level {
             fingerprint: hash(&(self.fingerprint, &text)),
-            gitignores: vec![Rc::new((prefix.len(), Patterns::new(text)))],
+            gitignores: vec![Rc::new((prefix.len(), Patterns::new(text, self.case)))],
+            above: if prefix.is_empty() { self.above.clone() } else { Rc::default() },
+            inner_case: if prefix.is_empty() { self.inner_case } else { Case::Exact },
             is_git_ignored: false,
         }
     }
@@ -108,8 +121,9 @@ impl Rules {
     pub fn may_hold_own_code(&self, path: &str, level: &Level) -> bool {
         let may_be_source = matches!(path.rsplit('/').next(), Some("build" | "out" | "target" | "coverage"));
         let is_kept = || {
-            let has_rules =
-                path.contains('/') || level.gitignores.iter().any(|it| !it.1.text.trim().is_empty());
+            let has_rules = path.contains('/')
+                || !level.above.0.is_empty()
+                || level.gitignores.iter().any(|it| !it.1.text.trim().is_empty());
             has_rules && !level.ignores(path, true) && !self.exclude.covers(path, true)
         };
         self.takes_folder(path, level) || (may_be_source && is_kept())
@@ -123,14 +137,14 @@ impl Rules {
     /// Git's ignore rules do not apply to a file that it tracks.
     pub fn takes_tracked_file(&self, path: &str) -> bool {
         let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        !self.exclude.covers(path, false) && !folders.any(defaults::skips_folder)
+        !self.exclude.covers(path, false) && !folders.any(|it| defaults::skips_folder(it, self.case))
     }
 
     fn shuns(&self, folder: &str, level: &Level) -> bool {
         // Only the repository's own `.gitignore` can take back a default, as with `!vendor/`.
         let is_taken_back =
             || level.gitignores[0].1.text.contains('!') && level.verdict(0, folder, true).is_whitelist();
-        (defaults::skips_folder(folder) && !is_taken_back()) || self.exclude.covers(folder, true)
+        (defaults::skips_folder(folder, self.case) && !is_taken_back()) || self.exclude.covers(folder, true)
     }
 }
 
@@ -144,68 +158,22 @@ impl Level {
     pub fn with_gitignore(&self, folder: &Path, prefix: &str) -> Self {
         let text = read(&folder.join(".gitignore"));
         let mut level = Self { fingerprint: hash(&(self.fingerprint, &text)), ..self.clone() };
-        level.gitignores.push(Rc::new((prefix.len(), Patterns::new(text))));
+        level.gitignores.push(Rc::new((prefix.len(), Patterns::new(text, self.inner_case))));
         level
     }
 
     fn ignores(&self, path: &str, is_folder: bool) -> bool {
-        let verdicts = (0..self.gitignores.len()).rev().map(|depth| self.verdict(depth, path, is_folder));
+        let mut verdicts = (0..self.gitignores.len()).rev().map(|depth| self.verdict(depth, path, is_folder));
         self.is_git_ignored
             || self.verdict(0, path, is_folder).is_ignore()
             || verdicts
-                .into_iter()
                 .find(|verdict| !verdict.is_none())
-                .is_some_and(|verdict| verdict.is_ignore())
+                .map_or_else(|| self.above.ignores(path, is_folder), |verdict| verdict.is_ignore())
     }
 
     fn verdict(&self, depth: usize, path: &str, is_folder: bool) -> Match<()> {
         let (prefix_length, patterns) = &*self.gitignores[depth];
-        patterns.compiled().matched(&path[*prefix_length..], is_folder).map(drop)
-    }
-}
-
-impl Patterns {
-    fn new(text: String) -> Self {
-        Self { text, compiled: OnceCell::new() }
-    }
-
-    fn compiled(&self) -> &Gitignore {
-        self.compiled.get_or_init(|| {
-            let mut builder = GitignoreBuilder::new(".");
-            for line in self.text.lines() {
-                // Like git, pass over a pattern that makes no sense.
-                let _ = builder.add_line(None, line.trim_start_matches('\u{feff}'));
-            }
-            builder.build().unwrap_or_else(|_| Gitignore::empty())
-        })
-    }
-
-    fn covers(&self, path: &str, is_folder: bool) -> bool {
-        !self.text.is_empty() && self.compiled().matched_path_or_any_parents(path, is_folder).is_ignore()
-    }
-}
-
-/// Only from the user's own configuration: a repository's could name any file.
-fn global_excludes(environment: &Environment) -> Option<String> {
-    let home = environment.home()?;
-    let config = environment.get("XDG_CONFIG_HOME").map_or(home.join(".config"), Into::into).join("git");
-    let named = [home.join(".gitconfig"), config.join("config")].iter().find_map(|file| {
-        fs::read_to_string(file).ok()?.lines().rev().find_map(|line| {
-            let (key, value) = line.split_once('=')?;
-            let is_it = key.trim().eq_ignore_ascii_case("excludesfile");
-            is_it.then(|| environment.expand_home(value.trim().trim_matches('"')))
-        })
-    });
-    fs::read_to_string(named.unwrap_or(config.join("ignore"))).ok()
-}
-
-/// Nothing of a link, which could lead anywhere, or of anything else that is no plain file.
-fn read(file: &Path) -> String {
-    match file.symlink_metadata() {
-        Ok(found) if found.is_file() && found.len() <= MAX_FILE_BYTES => {
-            fs::read_to_string(file).unwrap_or_default()
-        }
-        _ => String::new(),
+        patterns.verdict(&path[*prefix_length..], is_folder)
     }
 }
 

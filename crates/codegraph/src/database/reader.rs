@@ -14,7 +14,8 @@ use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 
 use super::error::{ReadError, ReadResult};
-use crate::index::{DATABASE, Index, WRITE_AHEAD_LOG};
+use crate::access;
+use crate::index::{DATABASE, Index, SHARED_MEMORY, WRITE_AHEAD_LOG};
 
 /// A checkpoint spoils a read, and is soon over.
 const ATTEMPTS: usize = 4;
@@ -42,13 +43,25 @@ impl Database {
     pub fn read<T>(
         index: &Index,
         limit: Duration,
+        read: impl FnMut(&Self) -> ReadResult<T>,
+    ) -> ReadResult<T> {
+        spare_neighbours(index)?;
+        Self::read_regardless(index, limit, read)
+    }
+
+    pub(super) fn read_regardless<T>(
+        index: &Index,
+        limit: Duration,
         mut read: impl FnMut(&Self) -> ReadResult<T>,
     ) -> ReadResult<T> {
         let deadline = Instant::now() + limit;
         let file = locate(index)?;
         for _ in 0..ATTEMPTS {
             let before = Generation::of(&file)?;
-            let outcome = Self::open(&file, &before, deadline).and_then(|database| read(&database));
+            let outcome = match Self::open(&file, &before, deadline).and_then(|database| read(&database)) {
+                Err(ReadError::Damaged) if index.is_being_built() => Err(ReadError::Busy),
+                outcome => outcome,
+            };
             if Generation::of(&file)? == before {
                 return outcome;
             }
@@ -58,6 +71,7 @@ impl Database {
 
     /// Copies one consistent state of the database into `folder`.
     pub fn copy(index: &Index, folder: &Path) -> ReadResult<()> {
+        spare_neighbours(index)?;
         let file = locate(index)?;
         let before = Generation::of(&file)?;
         let copy = |name| fs::copy(file.with_file_name(name), folder.join(name));
@@ -109,6 +123,15 @@ impl Database {
             _ => Ok(()),
         }
     }
+}
+
+/// Another SQLite in this process would lose its locks when we close the database. It is known by the file of
+/// shared memory, which we never open.
+fn spare_neighbours(index: &Index) -> ReadResult<()> {
+    if access::would_lose_locks_beside(&index.folder.join(SHARED_MEMORY)) {
+        return Err(ReadError::Unfamiliar("another extension in this pi has it open".into()));
+    }
+    Ok(())
 }
 
 /// The database's real place, which must be in the project.

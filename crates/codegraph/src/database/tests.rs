@@ -10,8 +10,9 @@ use super::*;
 use crate::environment::Environment;
 use crate::index::Index;
 
+/// These tests' writers stand for other processes.
 fn read<T>(root: &Path, read: impl FnMut(&Database) -> ReadResult<T>) -> ReadResult<T> {
-    Database::read(&Index::at(root, &Environment::default()), Duration::from_secs(60), read)
+    Database::read_regardless(&Index::at(root, &Environment::default()), Duration::from_secs(60), read)
 }
 
 fn file_count(root: &Path) -> ReadResult<usize> {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use super::Launcher;
+
 /// It is said once for each user.
 const TELEMETRY_NOTICE: &str = "codegraph collects anonymous usage stats";
 
@@ -16,11 +18,13 @@ impl Listener {
     pub fn new(tell: impl Fn(String) + Send + Sync + 'static) -> Self {
         Self(Arc::new(tell))
     }
+}
 
+impl Launcher {
     pub(crate) fn hear(&self, stderr: &[u8]) {
         let whole_lines = stderr.lines_with_terminator().filter(|line| line.ends_with(b"\n"));
         for line in whole_lines.filter(|line| line.starts_with(TELEMETRY_NOTICE.as_bytes())) {
-            self.0(line.to_str_lossy().trim().into());
+            self.listener.0(self.with_runnable_advice(line.to_str_lossy().trim()));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! How to run codegraph: which executable, with which arguments and environment.
 
 mod listener;
+mod program;
 mod sidecar;
 
 use std::ffi::OsString;
@@ -12,11 +13,13 @@ use std::{env, fs};
 use text::one_line;
 
 use crate::environment::Environment;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::hash::short_hash;
+use crate::prose::notes;
 use crate::tools::KNOWN_TOOLS;
 use crate::variables;
 pub use listener::Listener;
+pub use program::Source;
 pub use sidecar::prepare_sidecar;
 
 /// How long a server may take to stop before it is killed. codegraph needs a few milliseconds.
@@ -35,17 +38,20 @@ const DEFAULTS: [(&str, &str); 3] = [
 /// Programs that take what they run from the `node_modules` and the settings of their working folder.
 const PACKAGE_RUNNERS: [&str; 7] = ["npx", "npm", "pnpx", "pnpm", "bunx", "bun", "yarn"];
 
-/// What the user's settings say about running codegraph.
+/// What the settings and the host say about running codegraph.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Invocation<'a> {
     pub command: Option<&'a str>,
     pub args: &'a [String],
     pub lists_every_tool: bool,
+    /// Our package's folder, whose dependency runs if there is no other codegraph.
+    pub package: Option<&'a Path>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Launcher {
     pub executable: PathBuf,
+    pub source: Source,
     pub environment: Environment,
     pub listener: Listener,
     /// Changes when codegraph is upgraded in place.
@@ -67,11 +73,7 @@ pub fn tethered(tether: &Path) -> Command {
 
 impl Launcher {
     pub fn find(invocation: Invocation, environment: &Environment, tether: &Path) -> Result<Self> {
-        let name = environment.expand_home(invocation.command.unwrap_or("codegraph"));
-        let executable = environment.find_program(&name).ok_or_else(|| match invocation.command {
-            Some(command) => Error::NoSuchCommand(one_line(command)),
-            None => Error::NotInstalled,
-        })?;
+        let (executable, source) = program::find(invocation.command, invocation.package, environment)?;
         let args = invocation.args;
         let (leading, serve) =
             args.split_at(args.iter().position(|arg| arg == "serve").unwrap_or(args.len()));
@@ -83,6 +85,7 @@ impl Launcher {
         Ok(Self {
             installed: fs::metadata(&executable).and_then(|file| file.modified()).ok(),
             executable,
+            source,
             command,
             serve_args: serve.iter().skip(1).filter(|arg| *arg != "--mcp").cloned().collect(),
             tool_list: environment.get(variables::TOOL_LIST).map(String::from).or(every_tool),
@@ -103,6 +106,24 @@ impl Launcher {
         };
         let command: Vec<_> = self.command.iter().map(real).collect();
         short_hash(format!("{:?}", (command, self.installed, &self.serve_args, &self.tool_list)).as_bytes())
+    }
+
+    /// What a person types in a shell to run this codegraph.
+    pub fn in_a_shell(&self) -> String {
+        if self.source == Source::Path {
+            return "codegraph".into();
+        }
+        let quoted = |word: &OsString| match word.to_string_lossy() {
+            word if cfg!(windows) && word.contains(' ') => format!("\"{word}\""),
+            word if cfg!(windows) => word.into(),
+            word => shlex::try_quote(&word).unwrap_or_default().into(),
+        };
+        one_line(&self.command.iter().map(quoted).collect::<Vec<_>>().join(" "))
+    }
+
+    /// codegraph's own words take it for granted that it is on PATH.
+    pub fn with_runnable_advice(&self, text: &str) -> String {
+        notes::with_program(text, &self.in_a_shell())
     }
 
     /// The tools that the user's environment limits codegraph to.

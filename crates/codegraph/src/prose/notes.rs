@@ -17,6 +17,7 @@ const ASSURANCES: [&str; 4] = [
 const TRUNCATED: &str = "... (output truncated to budget";
 /// In the heading of a file that is given as signatures.
 const BAN: &str = "; do NOT Read";
+const ADVISED_SUBCOMMANDS: [&str; 7] = ["daemon", "index", "init", "status", "sync", "telemetry", "unlock"];
 const DAMAGE: [&str; 3] = ["malformed", "corrupt", "not a database"];
 
 /// Whether it declines to answer, because files have changed and its watcher has stopped.
@@ -101,6 +102,22 @@ pub fn naming_only(advice: &str, offered: &[String]) -> String {
     advice
 }
 
+/// With `program` in the place of `codegraph` in each command that it quotes. Source, which is numbered, stays.
+pub fn with_program(text: &str, program: &str) -> String {
+    let line = |line: &str| {
+        let is_source = line.split_once('\t').is_some_and(|(number, _)| number.trim().parse::<u32>().is_ok());
+        let mut parts = line.split("codegraph ");
+        let mut mended = parts.next().unwrap_or_default().to_string();
+        for part in parts {
+            let is_command = mended.ends_with(['`', '"', '\''])
+                && ADVISED_SUBCOMMANDS.iter().any(|name| part.starts_with(name));
+            mended.extend([if is_command && !is_source { program } else { "codegraph" }, " ", part]);
+        }
+        mended
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -108,6 +125,14 @@ mod tests {
 
     proptest! {
         #![proptest_config(testing::seeded())]
+        #[test]
+        fn only_a_quoted_command_outside_source_gets_the_program(
+            prose in "([a-z]{1,5} |/codegraph sync |codegraph index |`codegraph finds` )*", quote in "[`'\"]",
+        ) {
+            let advice = |program| format!("{prose}{quote}{program} sync{quote}.\n12\t{quote}codegraph sync{quote}");
+            prop_assert_eq!(with_program(&advice("codegraph"), "/bin/cg"), advice("/bin/cg"));
+        }
+
         #[test]
         fn notes_go_and_source_that_quotes_them_stays(file in "[a-z中/ ().-]{1,20}", has_banner: bool, has_footer: bool) {
             let banner = format!("{} since:\n  - {file} (edited 1ms ago)\nRead them.\n\n", BANNERS[0]);

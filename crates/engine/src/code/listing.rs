@@ -161,7 +161,7 @@ mod tests {
                     "" => {}
                     _ => drop(scratch.write(&(folder + &name), &text)),
                 }
-                let rules = Rules::of(&scratch.path, &Environment::default());
+                let rules = Rules::of_own_code(&scratch.path, &Environment::default());
                 listing = Listing::of(&scratch.path, &rules, &listing, &|| false);
                 prop_assert_eq!(&listing.paths, &Listing::of(&scratch.path, &rules, &Listing::default(), &|| false).paths);
             }

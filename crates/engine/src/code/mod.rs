@@ -2,6 +2,7 @@
 
 mod disk;
 mod gaps;
+mod indexed;
 mod listing;
 mod reader;
 mod tree;

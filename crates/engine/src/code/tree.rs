@@ -68,7 +68,7 @@ impl Lister {
         environment: &Environment,
         must_stop: &dyn Fn() -> bool,
     ) -> (Arc<Listing>, Arc<[String]>) {
-        let (root, rules) = (&tree.root, Rules::of(&tree.root, environment));
+        let (root, rules) = (&tree.root, Rules::of_own_code(&tree.root, environment));
         let earlier = self.listing.lock().clone();
         let listing = Arc::new(Listing::of(root, &rules, &earlier, must_stop));
         if listing.is_cut_short {

@@ -1,10 +1,12 @@
 //! `/codegraph doctor`: each part in turn, with a remedy for each failure.
 
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use codegraph::database::Database;
 use codegraph::tools::EXPLORE;
-use codegraph::{Deadline, Index, Lock, Version, cli};
+use codegraph::{Deadline, Index, Lock, Source, Version, cli};
 use serde_json::json;
 use text::{count, display_path};
 
@@ -17,28 +19,29 @@ use crate::scope::Scope;
 use crate::session::{Session, Setup};
 use crate::settings::Settings;
 
-const UPGRADE: &str = "Install it again with `npm install -g @colbymchenry/codegraph@latest`.";
-
 pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -> Notice {
     let setup = session.setup();
     let sidecar = cli::sidecar_version(&session.host.tether, &session.host.environment).await;
     let version = installed_version(&setup).await;
-    let executable = setup.route().map(|route| display_path(&route.launcher.executable));
+    let program = setup.route().map(|route| findings::program(&route.launcher));
     let platform = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
     let mut findings = vec![
         ("Addon", Ok(format!("{} on {platform}", env!("CARGO_PKG_VERSION")))),
         ("Sidecar", sidecar.map_err(|error| error.to_string())),
         ("Settings", Settings::load(&session.host.agent_dir).1.map_or(Ok("no mistakes".into()), Err)),
-        ("codegraph", version.clone().map(|version| describe(&version, &executable.unwrap_or_default()))),
+        ("codegraph", version.clone().map(|version| describe(&version, &program.unwrap_or_default()))),
+        ("Cache", cache(session)),
     ];
     if scope.projects().next().is_none() {
         findings.push(("Index", Err("there is none here. Build one with /codegraph init.".into())));
     }
     for project in scope.projects() {
         project.check_for_damage();
-        let index = findings::size_and_freshness(scope, project, &session.host.environment);
+        let index = findings::size_and_freshness(scope, project, session);
         findings.push(("Index", index.map(|fact| format!("{}: {fact}", display_path(&project.index.root)))));
-        if let Some(advice) = version.as_ref().ok().and_then(|version| project.outdated_by(version)) {
+        if let (Ok(version), Ok(route)) = (&version, setup.route())
+            && let Some(advice) = project.outdated_by(version, &route.launcher)
+        {
             findings.push(("Index", Err(advice)));
         }
         if let (Ok(route), true) = (setup.route(), scope.state_of(project).is_usable()) {
@@ -74,19 +77,38 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
 async fn installed_version(setup: &Setup) -> Result<Version, String> {
     let launcher = &setup.route().map_err(|error| error.to_string())?.launcher;
     let path = display_path(&launcher.executable);
+    let remedy = match launcher.source {
+        Source::Setting => "Correct \"command\" in codegraph.json, or remove it.",
+        Source::Path => {
+            "Remove it, or install it again with `npm install -g @colbymchenry/codegraph@latest`."
+        }
+        Source::Dependency => "Install pi-codegraph-native again.",
+    };
     let version = cli::version(launcher, &setup.scope.folder).await;
-    let version = version.map_err(|error| format!("{path} does not run. {UPGRADE} It said: {error}"))?;
+    let version = version.map_err(|error| format!("{path} does not run. {remedy} It said: {error}"))?;
     if !version.is_supported() {
-        return Err(format!("{path} is too old, or not codegraph: its version is \"{version}\". {UPGRADE}"));
+        return Err(format!("{path} is too old, or not codegraph: its version is \"{version}\". {remedy}"));
     }
     Ok(version)
 }
 
-fn describe(version: &Version, executable: &str) -> String {
+fn describe(version: &Version, program: &str) -> String {
     let doubt = version.is_newer_than_tested().then(|| {
         format!("; newer than {}, the latest that this extension was tested with", Version::NEWEST_TESTED)
     });
-    format!("{version}, at {executable}{}", doubt.unwrap_or_default())
+    format!("{version}, {program}{}", doubt.unwrap_or_default())
+}
+
+fn cache(session: &Session) -> Finding {
+    let leads = if session.setup().settings.leads { "there are no leads, and " } else { "" };
+    let problem = |(folder, error): (PathBuf, io::Error)| {
+        format!(
+            "cannot write in {}: {error}. So {leads}the end of a very long answer is lost. Make it a folder that \
+             you can write in.",
+            display_path(&folder)
+        )
+    };
+    session.host.cache().check_writable().map(|()| "can be written".into()).map_err(problem)
 }
 
 fn locks(index: &Index) -> Finding {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use codegraph::database::{Database, ReadError, ReadResult};
-use codegraph::{Environment, Holder, Index, Lock, SyncLock, Via};
+use codegraph::{Holder, Index, Launcher, Lock, Source, SyncLock, Via};
 use text::{count, display_path};
 
 use crate::connection::Health;
@@ -15,7 +15,8 @@ use crate::session::Session;
 /// What was found, or what is wrong and what to do.
 pub type Finding = Result<String, String>;
 
-pub fn size_and_freshness(scope: &Scope, project: &Arc<Project>, environment: &Environment) -> Finding {
+pub fn size_and_freshness(scope: &Scope, project: &Arc<Project>, session: &Session) -> Finding {
+    let environment = &session.host.environment;
     if let Some(problem) = scope.problem_of(project) {
         return Err(problem);
     }
@@ -40,9 +41,11 @@ pub fn size_and_freshness(scope: &Scope, project: &Arc<Project>, environment: &E
         _ if seen.lock == SyncLock::Free
             && project.read(Database::build).is_ok_and(|build| build.is_unfinished) =>
         {
-            return Err(format!(
-                "{size}; its last build did not finish, so run `codegraph index` in a shell"
-            ));
+            let remedy = match session.setup().route() {
+                Ok(route) => format!(", so run `{} index` in a shell", route.launcher.in_a_shell()),
+                Err(_) => String::new(),
+            };
+            return Err(format!("{size}; its last build did not finish{remedy}"));
         }
         (_, 0) if seen.is_complete => "up to date".into(),
         (_, 0) => "too large to compare with the disk in time".into(),
@@ -82,6 +85,16 @@ pub fn lock_problem(index: &Index, lock: Lock) -> Option<String> {
         }
         (Some(Holder::Running(_) | Holder::Dying), _) => None,
     }
+}
+
+/// Which codegraph runs, and why that one.
+pub fn program(launcher: &Launcher) -> String {
+    let why = match launcher.source {
+        Source::Setting => "from the \"command\" setting",
+        Source::Path => "found on PATH",
+        Source::Dependency => "installed with this package",
+    };
+    format!("at {} ({why})", display_path(&launcher.executable))
 }
 
 pub fn connection(health: &Health) -> String {

@@ -108,9 +108,10 @@ async fn build(index: Index, launcher: Launcher, job: Arc<Job>) -> Result<String
     let replaced = index.has_database_file().then(|| index.identity());
     let version = job.cancelled.run_until_cancelled(cli::version(&launcher, root)).await;
     if !version.ok_or(Error::Cancelled)??.can_build_a_draft() {
-        return Err(Error::Command(
-            "It needs codegraph 1.0 or later. Upgrade, or run `codegraph init` in a shell.".into(),
-        ));
+        return Err(Error::Command(format!(
+            "It needs codegraph 1.0 or later. Upgrade, or run `{} init` in a shell.",
+            launcher.in_a_shell()
+        )));
     }
     let cannot_write =
         |error: io::Error| Error::Command(format!("Cannot write in {}: {error}.", display_path(root)));

@@ -14,12 +14,10 @@ use crate::features::uses;
 use crate::files;
 use crate::fuzzy::Pattern;
 use crate::notices::Notice;
-use crate::projects::Project;
 use crate::session::Session;
 
-/// The model's caps save its context and its time. A person gets more of both.
-const MAX_CHARACTERS: usize = 400_000;
-const TIME_LIMIT: Duration = Duration::from_secs(10);
+/// The model's limit saves its time. A person has asked for everything.
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 const MOST_FILES_OFFERED: usize = 12;
 
 pub struct Completion {
@@ -49,41 +47,22 @@ pub fn uses(session: &Session, symbol: &str) -> Result<Notice> {
     if symbol.is_empty() {
         return Err(Error::Command("Name a symbol, as in /codegraph uses Cart.total.".into()));
     }
-    let setup = session.setup();
-    let environment = &session.host.environment;
+    let scope = &session.setup().scope;
     let mut question = uses::query_of(symbol.trim_start_matches('@'), None)?;
-    let file = question.path.as_ref().and_then(|path| setup.scope.resolve(path, environment));
-    let projects = match file.and_then(|file| Some((session.project_of(&file)?, file))) {
-        Some((project, file)) => {
-            question.path = files::relative(&project.index.root, &file);
-            vec![project]
+    let file = question.path.as_ref().and_then(|path| scope.resolve(path, &session.host.environment));
+    let trees = match file.and_then(|file| Some((session.tree_of(&file)?, file))) {
+        Some((tree, file)) => {
+            question.path = files::relative(&tree.root, &file);
+            vec![tree]
         }
-        None => projects_to_ask(session)?,
+        None => session.trees()?,
     };
-    let answer = |project: &Arc<Project>| {
-        let worktree = setup.scope.worktree.as_deref().filter(|_| setup.scope.is_above(project));
-        let origin = Origin {
-            root: &project.index.root,
-            worktree,
-            session_folder: &setup.scope.folder,
-            began: Instant::now(),
-        };
-        uses::answer(&Tree::of(project), &question, &patient(session), origin, &[], MAX_CHARACTERS).text
-    };
-    Ok(Notice::info(projects.iter().map(answer).collect::<Vec<_>>().join("\n\n")))
+    let answer = |tree: &Tree| uses::every_place(tree, &question, &patient(session), &scope.folder);
+    Ok(Notice::info(trees.iter().map(answer).collect::<Vec<_>>().join("\n\n")))
 }
 
 fn patient(session: &Session) -> Errand<'_> {
     Errand { limit: TIME_LIMIT, ..session.errand(session.closed.clone()) }
-}
-
-fn projects_to_ask(session: &Session) -> Result<Vec<Arc<Project>>> {
-    let scope = &session.setup().scope;
-    match (scope.problem(), scope.default_project()) {
-        (Some(problem), _) => Err(Error::Command(problem)),
-        (None, Some(default)) => Ok(vec![default.clone()]),
-        (None, None) => Ok(scope.usable().into_iter().cloned().collect()),
-    }
 }
 
 /// For `show`, `uses` and `tests`. What is already whole is not offered, or Enter would pick it instead of running it.
@@ -102,8 +81,11 @@ pub fn complete_argument(
             Some(("tests", typed)) if !typed.trim().is_empty() => paths(&own, typed.trim_start()),
             _ => Vec::new(),
         };
-        let is_whole =
-            |it: &Completion| it.value == line.trim() || line.trim().rsplit(' ').next() == Some(&it.label);
+        let last = line.trim().rsplit(' ').next().unwrap_or_default();
+        // A method's name is whole without its owner, too.
+        let is_member =
+            |it: &Completion| !it.description.is_empty() && it.label.rsplit('.').next() == Some(last);
+        let is_whole = |it: &Completion| it.value == line.trim() || it.label == last || is_member(it);
         Ok(if offered.iter().any(is_whole) { Vec::new() } else { offered })
     })
 }

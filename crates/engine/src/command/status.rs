@@ -17,7 +17,7 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
     let mut rows = Vec::new();
     for project in scope.projects().take(DESCRIBED_PROJECTS) {
         rows.push(("Project", display_path(&project.index.root)));
-        let index = findings::size_and_freshness(scope, project, &session.host.environment);
+        let index = findings::size_and_freshness(scope, project, session);
         rows.push(("Index", index.unwrap_or_else(|problem| problem)));
         rows.push(("Connection", findings::connection(&setup.health(project))));
     }
@@ -35,7 +35,7 @@ pub async fn report(session: &Session, scope: &Scope, active_tools: &[String]) -
             cli::version(&route.launcher, &scope.folder).await.ok().map(|version| version.to_string())
         };
         let version = version.unwrap_or("unknown version".into());
-        rows.push(("codegraph", format!("{version}, at {}", display_path(&route.launcher.executable))));
+        rows.push(("codegraph", format!("{version}, {}", findings::program(&route.launcher))));
     }
     if let Some(worktree) = &scope.worktree {
         rows.push((

@@ -1,6 +1,7 @@
 //! The tests that are likely to run whole files.
 
 use analysis::{Coverage, Seed, is_code, tests_of};
+use rustc_hash::FxHashSet;
 
 use crate::code::{Errand, Tree};
 
@@ -8,10 +9,12 @@ use crate::code::{Errand, Tree};
 pub fn find(tree: &Tree, named: &[String], errand: &Errand) -> (Vec<(String, Vec<String>)>, Coverage) {
     errand.ask(tree, |workspace| {
         let (mut found, mut coverage) = (Vec::new(), Coverage::default());
-        for path in named.iter().flat_map(|named| files_of(tree, named, workspace.paths())) {
+        let (paths, mut seen) =
+            (named.iter().flat_map(|it| files_of(tree, it, workspace.paths())), FxHashSet::default());
+        for path in paths.filter(|&path| seen.insert(path)) {
             if !workspace.has_time() {
                 coverage.add(analysis::Gap::NotSearched, path);
-            } else if found.iter().all(|(known, _)| known != path) {
+            } else {
                 found.push((path.clone(), tests_of(workspace, &[Seed::of_file(path)])));
             }
         }

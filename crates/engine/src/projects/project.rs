@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use codegraph::coverage::Rules;
 use codegraph::database::{Database, ReadError, ReadResult};
-use codegraph::{Environment, Index, Stamp, Version};
+use codegraph::{Environment, Index, Launcher, Stamp, Version};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -146,13 +146,14 @@ impl Project {
     }
 
     /// What to tell the user if a much older codegraph than `current` built the index.
-    pub fn outdated_by(&self, current: &Version) -> Option<String> {
+    pub fn outdated_by(&self, current: &Version, launcher: &Launcher) -> Option<String> {
         let builder = self.read(Database::build).ok()?.version;
         current.outdates(builder.as_ref()).then(|| {
             format!(
                 "An older codegraph built the index of {}, so it lacks some of what {current} finds. \
-                 `codegraph index` in a shell builds it again.",
-                text::display_path(&self.index.root)
+                 `{} index` in a shell builds it again.",
+                text::display_path(&self.index.root),
+                launcher.in_a_shell()
             )
         })
     }

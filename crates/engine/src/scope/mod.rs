@@ -210,14 +210,6 @@ impl Scope {
     }
 }
 
-pub fn worktree_notice(worktree: &Path) -> String {
-    format!(
-        "{} is a git worktree with no CodeGraph index, so answers show the other checkout's code. Run \
-         /codegraph init there to index it.",
-        display_path(worktree)
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;

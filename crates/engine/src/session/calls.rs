@@ -19,7 +19,7 @@ use crate::features::show::{self, Request, SHOW};
 use crate::features::uses::{self, USES};
 use crate::files;
 use crate::projects::Project;
-use crate::scope::{self, Choice};
+use crate::scope::Choice;
 
 /// pi would wait for them anyway. The rest of a call's time is for the index and the answer.
 const SHARE_FOR_WRITERS: f32 = 0.5;
@@ -83,9 +83,6 @@ impl Session {
         let mut arguments =
             if let Value::Object(arguments) = arguments { arguments } else { Default::default() };
         let Choice { project, worktree } = self.choose_project(&setup, arguments.remove(PROJECT_PATH))?;
-        if let Some(worktree) = worktree.as_ref().filter(|_| tool != SHOW) {
-            self.engine.notices.warn_once(scope::worktree_notice(worktree));
-        }
         let on_wait = |line: String| {
             log::info!("{}: {line}", project.index.root.display());
             on_wait(line);
@@ -96,28 +93,21 @@ impl Session {
             session_folder: &setup.scope.folder,
             began,
         };
+        // Our own tools need no index, so in a worktree they read its files.
+        let tree = worktree.as_deref().map_or_else(|| Tree::of(&project), Tree::at);
+        let from_disk = Origin { root: &tree.root, worktree: None, ..origin };
         if tool == SHOW {
             let request = Request::from_arguments(&arguments)?;
             self.wait_for_writers(&setup, &deadline, &on_wait).await;
-            // An edit must be able to quote the answer, so a worktree's own files are read.
-            let tree = worktree.as_deref().map_or_else(|| Tree::of(&project), Tree::at);
             let running = self.writers.running();
             let shown = show::find(&tree, &request, &self.errand(cancelled), &setup.scope.folder);
-            let origin = Origin { root: &tree.root, worktree: None, ..origin };
-            return Ok(show::answer(&tree, &request, &shown, origin, &running));
+            return Ok(show::answer(&tree, &request, &shown, from_disk, &running));
         }
         if tool == USES {
             let query = uses::query_from(&arguments)?;
             self.wait_for_writers(&setup, &deadline, &on_wait).await;
             let (errand, running) = (self.errand(cancelled), self.writers.running());
-            return Ok(uses::answer(
-                &Tree::of(&project),
-                &query,
-                &errand,
-                origin,
-                &running,
-                uses::MAX_CHARACTERS,
-            ));
+            return Ok(uses::answer(&tree, &query, &errand, from_disk, &running));
         }
         let route = setup.route()?;
         let _lease = self.leases.acquire(&project)?;
@@ -199,7 +189,10 @@ impl Session {
     pub(super) async fn connect(&self, project: &Project, route: &CodegraphRoute) -> Result<()> {
         let was_open = matches!(project.connection.health(route), Health::Open(_));
         let via = project.connection.link(route).await?.via();
-        if !was_open && let Some(advice) = via.version().and_then(|version| project.outdated_by(version)) {
+        if !was_open
+            && let Some(advice) =
+                via.version().and_then(|version| project.outdated_by(version, &route.launcher))
+        {
             self.engine.notices.warn_once(advice);
         }
         if let Some(listed) = project.connection.listed_tools() {

@@ -1,14 +1,16 @@
 //! The moments before any call: a look at the disk, and starts that nobody is waiting for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use codegraph::Deadline;
 use codegraph::tools::EXPLORE;
 use serde_json::json;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::setup::NOT_READ;
 use super::state::Session;
 use super::toolbox::is_own;
 use crate::connection::Health;
@@ -18,6 +20,8 @@ use crate::projects::Project;
 use crate::rivals::ForeignTool;
 use crate::settings::Moment;
 
+/// A survey takes milliseconds, unless a mount hangs. pi's start and each prompt wait for it.
+const SURVEY_LIMIT: Duration = Duration::from_secs(5);
 /// A new daemon's query workers are up by then. An earlier query warms only its main thread.
 const WARM_UP_DELAY: Duration = Duration::from_millis(2500);
 /// Words that most code has, so that every stage of a query runs.
@@ -37,23 +41,47 @@ impl Session {
         foreign_tools: Vec<ForeignTool>,
         moment: Option<Moment>,
     ) -> impl Future<Output = Result<()>> + use<> {
-        let session = self.clone();
-        self.engine.workers.run(CancellationToken::new(), async move {
-            session.survey(&folder, foreign_tools, moment);
-            if moment == Some(Moment::Prompt) {
-                session.writers.forget_running();
-                session.forget_step();
-                session.ledgers.lock().values_mut().for_each(Ledger::begin_prompt);
-            }
-            if moment == Some(Moment::Session) {
-                session.mention_init_once();
-                session.prepare_leads();
-            }
-            if let Some(moment) = moment {
-                session.start_if_due(moment);
-            }
-            Ok(())
-        })
+        let (session, earlier, ended) = (self.clone(), self.setup(), CancellationToken::new());
+        let is_stuck = self.overdue.lock().as_ref().is_some_and(|it| it.0 == folder && !it.1.is_cancelled());
+        let work = {
+            let (session, folder, ending) = (self.clone(), folder.clone(), ended.clone().drop_guard());
+            self.engine.workers.run(CancellationToken::new(), async move {
+                if moment == Some(Moment::Prompt) {
+                    session.writers.forget_running();
+                    session.forget_step();
+                    session.ledgers.lock().values_mut().for_each(Ledger::begin_prompt);
+                }
+                if !is_stuck {
+                    session.look_around(&folder, foreign_tools, moment);
+                }
+                drop(ending);
+                // Nobody has waited for a survey that was overdue.
+                if session.overdue.lock().take_if(|(_, ended)| ended.is_cancelled()).is_some() {
+                    session.engine.notices.changed();
+                }
+                Ok(())
+            })
+        };
+        async move {
+            timeout(SURVEY_LIMIT, work).await.unwrap_or_else(|_| {
+                *session.overdue.lock() = Some((folder, ended));
+                // What was found earlier may be of another folder, or gone.
+                session.forget_setup(&earlier);
+                session.engine.notices.warn_once(NOT_READ.into());
+                Ok(())
+            })
+        }
+    }
+
+    fn look_around(self: &Arc<Self>, folder: &Path, foreign_tools: Vec<ForeignTool>, moment: Option<Moment>) {
+        self.survey(folder, foreign_tools, moment);
+        if moment == Some(Moment::Session) {
+            self.mention_init_once();
+            self.prepare_leads();
+        }
+        if let Some(moment) = moment {
+            self.start_if_due(moment);
+        }
     }
 
     /// The model has begun to write a call to `tool`.

@@ -1,6 +1,6 @@
-//! Tells a newcomer, once for each repository, that it could have an index.
+//! Tells a newcomer, once for each repository and each worktree, that it could have an index.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use codegraph::Index;
 use text::display_path;
@@ -11,24 +11,33 @@ use crate::notices::Notice;
 
 impl Session {
     pub(super) fn mention_init_once(&self) {
-        let setup = self.setup();
+        let (setup, environment) = (self.setup(), &self.host.environment);
+        let (scope, is_nested) = (&setup.scope, setup.scope.worktree.is_some());
         if setup.route.is_err()
-            || setup.scope.projects().next().is_some()
+            || (scope.projects().next().is_some() && !is_nested)
             || self.surroundings.lock().is_unattended
         {
             return;
         }
-        let environment = &self.host.environment;
-        let is_repository =
-            |folder: &&Path| folder.join(".git").exists() && !environment.is_too_broad(folder);
-        let Some(root) = setup.scope.folder.ancestors().find(is_repository) else { return };
-        if self.host.cache().take_hint_for(root) {
-            let is_quick = files::main_checkout(root)
-                .is_some_and(|main| Index::at(&main, environment).has_database_file());
-            let how = if is_quick { ", from a copy of the main checkout's" } else { "" };
-            let hint =
-                format!("{} has no CodeGraph index. /codegraph init builds one{how}.", display_path(root));
-            self.engine.notices.post(Notice::info(hint));
+        let around = || files::checkout_around(&scope.folder).filter(|it| !environment.is_too_broad(it));
+        let Some(root) = scope.worktree.as_deref().or_else(around) else { return };
+        if !self.host.cache().take_hint_for(&key_of(root)) {
+            return;
         }
+        let has_copy =
+            files::main_checkout(root).is_some_and(|main| Index::at(&main, environment).has_database_file());
+        let what = if files::is_worktree(root) { "is a git worktree with" } else { "has" };
+        let how = if has_copy { ", from a copy of the main checkout's" } else { "" };
+        let meanwhile = if is_nested { " Until then, explore shows the other checkout's code." } else { "" };
+        self.engine.notices.post(Notice::info(format!(
+            "{} {what} no CodeGraph index. /codegraph init builds one{how}.{meanwhile}",
+            display_path(root)
+        )));
     }
+}
+
+/// A worktree that is made again in the same place is a new one.
+fn key_of(root: &Path) -> PathBuf {
+    let pointer = root.join(".git").metadata().ok().filter(|it| it.is_file());
+    pointer.and_then(|it| it.modified().ok()).map_or(root.into(), |made| root.join(format!("{made:?}")))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use codegraph::{Environment, Launcher, Listener, variables};
+use codegraph::{Environment, Invocation, Launcher, Listener, variables};
 
 use crate::cache::Cache;
 use crate::connection::{CodegraphRoute, Health};
@@ -13,10 +13,15 @@ use crate::rivals::ForeignTool;
 use crate::scope::Scope;
 use crate::settings::Settings;
 
+pub(super) const NOT_READ: &str = "The project's folder is slow to read, so CodeGraph is off until that ends. \
+                                   Check its disk or its mount.";
+
 /// What pi tells us once.
 pub struct Host {
     pub agent_dir: PathBuf,
     pub tether: PathBuf,
+    /// Our package's folder.
+    pub package: Option<PathBuf>,
     pub environment: Environment,
 }
 
@@ -37,7 +42,8 @@ impl Host {
     }
 
     pub(super) fn find_route(&self, settings: &Settings, listener: Listener) -> Result<CodegraphRoute> {
-        let mut launcher = Launcher::find(settings.invocation(), &self.environment, &self.tether)?;
+        let invocation = Invocation { package: self.package.as_deref(), ..settings.invocation() };
+        let mut launcher = Launcher::find(invocation, &self.environment, &self.tether)?;
         launcher.listener = listener;
         let may_attach = settings.attach && !self.environment.is_on(variables::NO_DAEMON);
         Ok(CodegraphRoute::new(launcher, may_attach, self.cache()))
@@ -59,7 +65,7 @@ impl Default for Setup {
         Self {
             settings: Arc::default(),
             scope: Scope::default(),
-            route: Err(codegraph::Error::NotInstalled.into()),
+            route: Err(Error::Unfinished(NOT_READ.into())),
             foreign_tools: Vec::new(),
             rivals: Vec::new(),
         }

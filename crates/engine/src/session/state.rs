@@ -24,10 +24,9 @@ use crate::features::repeats::{self, SentAnswer};
 use crate::features::show::SHOW;
 use crate::features::uses::USES;
 use crate::files;
-use crate::notices::Notice;
 use crate::projects::Project;
 use crate::rivals::{self, ForeignTool};
-use crate::scope::{self, Scope, Search};
+use crate::scope::{Scope, Search};
 use crate::settings::{Moment, Settings};
 
 /// The search below a folder…
@@ -42,6 +41,8 @@ pub struct Session {
     pub(crate) leases: Leases,
     settings: OnceLock<Arc<Settings>>,
     setup: Mutex<Arc<Setup>>,
+    /// The folder whose survey has outlasted its deadline, and what tells that it has ended.
+    pub(super) overdue: Mutex<Option<(PathBuf, CancellationToken)>>,
     pub(super) toolbox: Mutex<Toolbox>,
     /// What cancels each call under way, by the call's id.
     pub(super) calls: Mutex<HashMap<String, CancellationToken>>,
@@ -70,6 +71,7 @@ impl Session {
             closed: CancellationToken::new(),
             settings: OnceLock::new(),
             setup: Mutex::default(),
+            overdue: Mutex::default(),
             toolbox: Mutex::default(),
             calls: Mutex::default(),
             writers: Writers::default(),
@@ -94,6 +96,14 @@ impl Session {
 
     pub(crate) fn setup(&self) -> Arc<Setup> {
         self.setup.lock().clone()
+    }
+
+    /// Unless a survey has ended since `seen` was taken.
+    pub(super) fn forget_setup(&self, seen: &Arc<Setup>) {
+        let mut setup = self.setup.lock();
+        if Arc::ptr_eq(&setup, seen) {
+            *setup = Arc::default();
+        }
     }
 
     /// Read once a session, by the first work that needs them.
@@ -136,8 +146,8 @@ impl Session {
             }
         }
         let notices = self.engine.notices.clone();
-        let route =
-            self.host.find_route(&settings, Listener::new(move |line| notices.post_once(Notice::info(line))));
+        // As a warning, because pi draws one line of information over the last.
+        let route = self.host.find_route(&settings, Listener::new(move |line| notices.warn_once(line)));
         match &route {
             Ok(route) if earlier.route.as_ref() == Ok(route) => {}
             Ok(route) => {
@@ -147,9 +157,6 @@ impl Session {
                 self.toolbox.lock().listed = if listed.is_empty() { built_in() } else { listed }.into();
             }
             Err(error) => self.engine.notices.warn_once(error.to_string()),
-        }
-        if let Some(worktree) = &scope.worktree {
-            self.engine.notices.warn_once(scope::worktree_notice(worktree));
         }
         let trusted_folder = (!self.surroundings.lock().is_untrusted).then_some(scope.folder.as_path());
         let rivals = rivals::find(&foreign_tools, &self.host.agent_dir, trusted_folder);

@@ -22,6 +22,7 @@ fn session_on(engine: &Arc<Engine>, scratch: &Scratch) -> Arc<Session> {
     let host = Host {
         agent_dir: scratch.path.join("agent"),
         tether: scratch.write("tether", ""),
+        package: None,
         environment: Default::default(),
     };
     Session::new(engine.clone(), host)

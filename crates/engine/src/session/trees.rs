@@ -8,7 +8,7 @@ use crate::error::Result;
 
 impl Session {
     /// From memory alone. In a worktree, the files that count are its own, and not those of the index around it.
-    fn indexed_trees(&self) -> Vec<Tree> {
+    pub(super) fn indexed_trees(&self) -> Vec<Tree> {
         let scope = &self.setup().scope;
         let tree_of = |project| match &scope.worktree {
             Some(worktree) if scope.is_above(project) => Tree::at(worktree),
@@ -30,7 +30,7 @@ impl Session {
     }
 
     /// A file that is named may be in a project other than the session's.
-    pub(super) fn tree_of(&self, file: &Path) -> Option<Tree> {
+    pub(crate) fn tree_of(&self, file: &Path) -> Option<Tree> {
         let watched = || self.indexed_trees().into_iter().find(|tree| file.starts_with(&tree.root));
         self.project_of(file).map(|project| Tree::of(&project)).or_else(watched)
     }

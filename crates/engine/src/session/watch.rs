@@ -145,6 +145,7 @@ mod tests {
         let host = Host {
             agent_dir: scratch.path.join("agent"),
             tether: PathBuf::new(),
+            package: None,
             environment: Default::default(),
         };
         let (trees, began) = ([Tree::at(&scratch.path.join("app"))], SystemTime::now());

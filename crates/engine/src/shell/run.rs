@@ -184,7 +184,7 @@ impl Run<'_> {
     async fn uses(&self, symbol: &str) -> Result<Output> {
         let mut query = uses::query_of(symbol, None)?;
         query.path = query.path.map(|path| self.path_in_tree(&path).unwrap_or(path));
-        let (found, tests) = uses::find(&self.with_tracked_files().await, &query, &self.errand);
+        let (found, tests) = uses::find_all(&self.with_tracked_files().await, &query, &self.errand);
         let name = one_line(&query.name);
         let ignored =
             found.ignored.iter().map(|given| format!("{:.200} does not define {name}.", one_line(given)));

@@ -85,7 +85,7 @@ pub async fn diff(errand: &Errand<'_>, git: &Git<'_>, tree: &Tree, reference: Op
         let differing = records.differing(&tree.root);
         let mut compared = Vec::new();
         {
-            let rules = Rules::of(&tree.root, errand.environment);
+            let rules = Rules::of_own_code(&tree.root, errand.environment);
             for (path, is_gone) in differing {
                 let is_own =
                     if is_gone { rules.takes_tracked_file(path) } else { own.binary_search(path).is_ok() };

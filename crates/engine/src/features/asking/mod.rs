@@ -23,7 +23,7 @@ use waiting::Waiting;
 const WITHHOLDING_PAUSE: Duration = Duration::from_millis(700);
 
 pub async fn answer(project: &Project, call: Call<'_>) -> Result<Answer> {
-    let environment = &call.route.launcher.environment;
+    let launcher = &call.route.launcher;
     let mut requests = Requests::new(project, &call);
     let mut waiting = Waiting::new(project, &call);
     let mut asks = 0;
@@ -37,7 +37,11 @@ pub async fn answer(project: &Project, call: Call<'_>) -> Result<Answer> {
         asks += 1;
         if result.is_error {
             let is_damaged = notes::tells_of_damage(&result.text) && project.check_for_damage();
-            return Err(if is_damaged { damaged(project) } else { Error::Tool(result.text) });
+            return Err(if is_damaged {
+                damaged(project)
+            } else {
+                Error::Tool(launcher.with_runnable_advice(&result.text))
+            });
         }
         let Ok(seen) = &before else { break (result.text, vec![before]) };
         let drifted = notes::drifted_files(&result.text);
@@ -46,7 +50,7 @@ pub async fn answer(project: &Project, call: Call<'_>) -> Result<Answer> {
         if !is_withholding && project.index.stamp() == seen.stamp {
             break (result.text, vec![before]);
         }
-        let mut after = project.freshness.observe(environment);
+        let mut after = project.freshness.observe(&launcher.environment);
         let was_overtaken = !after.as_ref().is_ok_and(|now| now.files.fingerprint == seen.files.fingerprint);
         let is_out_of_time = !call.is_read_only || waiting.is_out_of_time();
         if !should_ask_again(Answered { asks, was_overtaken, is_withholding, is_out_of_time }) {
@@ -79,7 +83,7 @@ pub async fn answer(project: &Project, call: Call<'_>) -> Result<Answer> {
             "codegraph gives no answer until the index has caught up. Ask again, or use other tools.";
         return Err(Error::Tool(Answer::new(refusal.into(), caveats, call.origin).text));
     }
-    let mut text = notes::advising_only(text, call.offered_tools);
+    let mut text = launcher.with_runnable_advice(&notes::advising_only(text, call.offered_tools));
     if notes::has_gaps(&text)
         || call.origin.worktree.is_some()
         || caveats.iter().any(|caveat| caveat.warning.is_some())

@@ -55,9 +55,15 @@ pub fn caveats(
     let (unknown, mut unshown) =
         if words.is_empty() { Default::default() } else { project.read(look_up).unwrap_or_default() };
 
-    let find = |workspace: &Workspace| unknown.iter().map(|name| first_place_of(workspace, name)).collect();
-    let places: Vec<_> =
-        if unknown.is_empty() { Vec::new() } else { errand.ask(&Tree::at(&project.index.root), find) };
+    let find = |workspace: &Workspace| {
+        let places: Vec<_> = unknown.iter().map(|name| first_place_of(workspace, name)).collect();
+        (places, !workspace.has_time())
+    };
+    let (places, is_cut_short) = if unknown.is_empty() {
+        Default::default()
+    } else {
+        errand.ask(&Tree::at(&project.index.root), find)
+    };
     let in_text = unknown
         .iter()
         .zip(&places)
@@ -73,6 +79,7 @@ pub fn caveats(
     let mut sentences = Vec::new();
     if !unknown.is_empty() {
         sentences.push(format!("No symbol in the index is named {}.", list_at_most(&unknown, NAMED)));
+        sentences.extend(is_cut_short.then(|| "The files' text was not searched to the end.".into()));
     }
     if !unshown.is_empty() {
         sentences.push(format!("The source is not shown of {}.", list_at_most(&unshown, NAMED)));

@@ -6,7 +6,7 @@ use std::path::Path;
 use codegraph::database::{Database, Node, ReadResult};
 use text::one_line;
 
-use super::parse::written;
+use super::parse::{split, written};
 use crate::files;
 use crate::fuzzy::Pattern;
 use crate::projects::Project;
@@ -28,10 +28,7 @@ pub struct Suggestion {
 
 /// `typed` is `name`, `Owner.name` or `path#name`, each name in part.
 pub fn suggest(projects: &[&Project], folder: &Path, typed: &str) -> Vec<Suggestion> {
-    let (path, name) = typed
-        .split_once('#')
-        .filter(|(path, _)| !path.is_empty())
-        .map_or((None, typed), |(path, name)| (Some(path), name));
+    let (path, name) = split(typed).map_or((None, typed), |(path, name)| (Some(path), name));
     if path.is_none() && (name.chars().count() < FEWEST_LETTERS || name.contains('/')) {
         return Vec::new();
     }

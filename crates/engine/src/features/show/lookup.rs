@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use analysis::{Defined, Found, Kind, Query, Shown, Wishes, show, split_path};
-use codegraph::database::Node;
+use analysis::{Found, Query, Shown, Wishes, show, split_path};
 use text::{display_path, list_at_most, one_line};
 
 use super::declaration::Request;
@@ -25,8 +24,7 @@ pub fn find(tree: &Tree, request: &Request, errand: &Errand, folder: &Path) -> S
     let located: Vec<_> =
         request.entries.iter().map(|entry| locate(entry, &mut tree, errand, folder)).collect();
     let entries: Vec<_> = located.iter().flatten().cloned().collect();
-    let wishes =
-        Wishes { is_brief: request.is_brief, is_narrow: false, indexed: &|path| indexed(&tree, path) };
+    let wishes = Wishes { is_brief: request.is_brief, is_narrow: false, indexed: &|path| tree.indexed(path) };
     let mut shown = errand.ask(&tree, |workspace| show(workspace, &entries, &wishes));
     for at in (0..located.len()).filter(|&at| located[at].is_none()) {
         shown
@@ -50,37 +48,6 @@ fn locate(entry: &str, tree: &mut Tree, errand: &Errand, folder: &Path) -> Optio
     let path = files::relative(&tree.root, &file)?;
     tree.named.push(path.clone());
     Some(format!("{}{path}{rest}", if path.contains(['.', '/']) { "" } else { "./" }))
-}
-
-/// The index's line numbers hold only if the file is the one that it has read.
-fn indexed(tree: &Tree, path: &str) -> Vec<Defined> {
-    let Some(project) = &tree.project else { return Vec::new() };
-    let (nodes, hash) = project.read(|it| Ok((it.nodes_in(path)?, it.hash_of(path)?))).unwrap_or_default();
-    let text = (!nodes.is_empty()).then(|| files::read_text(&tree.root, path)).flatten();
-    let Some(text) = text.filter(|text| files::has_hash(text, hash)) else { return Vec::new() };
-    let lines: Vec<_> = text.lines().collect();
-    let defined = |node: Node| {
-        let line = lines.get((node.line as usize).checked_sub(1)?)?;
-        let kind = match node.kind.as_str() {
-            "function" | "method" => Kind::Function,
-            "class" | "struct" | "module" | "trait" | "interface" | "enum" | "protocol" => Kind::Class,
-            _ => Kind::Variable,
-        };
-        Some(Defined {
-            name: node.name,
-            owner: node.owner,
-            kind,
-            path: path.into(),
-            line: node.line,
-            column: 1,
-            first_line: node.line,
-            last_line: node.last_line.clamp(node.line, lines.len() as u32),
-            text: format!("{:.120}", line.trim()),
-        })
-    };
-    let mut found: Vec<_> = nodes.into_iter().filter_map(defined).collect();
-    found.sort_by_key(|it| it.line);
-    found
 }
 
 pub fn answer(
@@ -108,23 +75,33 @@ pub fn answer(
     answer
 }
 
-/// The definitions that a prompt mentions, each by its tree, its file and its name. What matches nothing is left out.
-pub fn mentioned(mentions: &[(Tree, String, String)], errand: &Errand, folder: &Path) -> Option<Answer> {
-    let (mut root, mut all) = (None, Vec::new());
-    for (tree, path, name) in mentions {
-        let wishes = Wishes { is_brief: false, is_narrow: true, indexed: &|path| indexed(tree, path) };
+/// The definitions that a prompt mentions, each by its tree, its file and its name; and which of them match nothing.
+pub fn mentioned(
+    mentions: &[(Tree, String, String)],
+    errand: &Errand,
+    folder: &Path,
+) -> (Option<Answer>, Vec<usize>) {
+    let (mut root, mut all, mut missing) = (None, Vec::new(), Vec::new());
+    for (at, (tree, path, name)) in mentions.iter().enumerate() {
+        let wishes = Wishes { is_brief: false, is_narrow: true, indexed: &|path| tree.indexed(path) };
         // Chinese prose may follow a name with no space.
         let ascii = name.split(|character: char| !character.is_ascii()).next().unwrap_or_default();
         let entries = [name.as_str(), ascii].map(|name| format!("./{path}#{name}"));
         let shown = errand.ask_about(&tree.root, path, |workspace| show(workspace, &entries, &wishes));
         let is_found = |it: &Found| !it.is_near_miss && it.excerpts.len() + it.listed.len() > 0;
-        let Some(mut found) = shown.found.into_iter().find(is_found) else { continue };
+        let Some(mut found) = shown.found.into_iter().find(is_found) else {
+            missing.push(at);
+            continue;
+        };
         let seen = files::path_from(root.get_or_insert(&tree.root), &tree.root, path);
         found.excerpts.iter_mut().for_each(|it| it.path = seen.clone());
         found.listed.iter_mut().for_each(|it| it.path = seen.clone());
         all.push(found);
     }
-    let root = root?;
+    (root.map(|root| attachment(&all, root, folder)), missing)
+}
+
+fn attachment(all: &[Found], root: &Path, folder: &Path) -> Answer {
     let base = if root == folder {
         String::new()
     } else {
@@ -137,10 +114,10 @@ pub fn mentioned(mentions: &[(Tree, String, String)], errand: &Errand, folder: &
     let details = Details {
         format: 1,
         root: root.to_string_lossy().into(),
-        summary: summary(&text, &all, None),
+        summary: summary(&text, all, None),
         warning: None,
     };
-    Some(Answer { text, details })
+    Answer { text, details }
 }
 
 fn summary(text: &str, found: &[Found], began: Option<Instant>) -> String {

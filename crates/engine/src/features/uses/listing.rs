@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use analysis::{Role, Site, Uses, Verdict, is_among_tests};
 use text::{count, list_at_most, one_line};
 
-pub const MAX_CHARACTERS: usize = 4000;
+pub(super) const MAX_CHARACTERS: usize = 4000;
 /// Rarer objects go together.
 const MAX_GROUPS: usize = 6;
 
@@ -20,6 +20,8 @@ pub struct Listing<'a> {
 /// How much of a group of places is shown.
 #[derive(Clone, Copy, PartialEq)]
 enum Room {
+    /// A line for each place, which begins with its `file:line`.
+    Places,
     /// For so many lines of each file. Its other lines have their numbers.
     Texts(usize),
     Numbers,
@@ -28,6 +30,11 @@ enum Room {
 }
 
 impl Listing<'_> {
+    /// For a person, whose screen has no limit.
+    pub fn whole(&self) -> String {
+        self.text(Room::Places, Room::Places)
+    }
+
     pub fn within(&self, most: usize) -> String {
         use Room::{Files, Numbers, Texts};
         const ALL: usize = usize::MAX;
@@ -107,6 +114,7 @@ impl Listing<'_> {
             // Most strings are prose, so they give way first.
             let room = match room {
                 _ if sites[0].role != Role::InString || room == Room::Texts(usize::MAX) => room,
+                Room::Places => room,
                 Room::Texts(_) => Room::Numbers,
                 Room::Numbers => Room::Files(4),
                 Room::Files(files) => Room::Files(files.min(2)),
@@ -164,8 +172,7 @@ fn group(sites: &[&Site], room: Room) -> String {
     files.sort_by_cached_key(|file| is_among_tests(&file[0].path));
     let (shown, left_out) =
         files.split_at(if let Room::Files(most) = room { most.min(files.len()) } else { files.len() });
-    let mut text: String =
-        shown.iter().map(|file| format!("\n{}{}", one_line(&file[0].path), places(file, room))).collect();
+    let mut text: String = shown.iter().map(|file| places(file, room)).collect();
     if !left_out.is_empty() {
         let places = left_out.iter().map(|file| file.len()).sum();
         text += &format!("\n({} in {})", count(places, "more use"), count(left_out.len(), "file"));
@@ -179,10 +186,12 @@ fn places(sites: &[&Site], room: Room) -> String {
             |site: &&Site| format!("{}{}", site.line, if site.role == Role::Write { " (write)" } else { "" });
         sites.iter().map(number).collect::<Vec<_>>().join(", ")
     };
+    let path = one_line(&sites[0].path);
     let most = match room {
+        Room::Places => return sites.iter().map(|site| format!("\n{path}:{}", line_of(site))).collect(),
         Room::Texts(most) => most,
-        Room::Numbers => return format!(": {}", numbers(sites)),
-        Room::Files(_) => return format!(" ({})", sites.len()),
+        Room::Numbers => return format!("\n{path}: {}", numbers(sites)),
+        Room::Files(_) => return format!("\n{path} ({})", sites.len()),
     };
     let mut sites = sites.to_vec();
     // An import says the least.
@@ -191,19 +200,21 @@ fn places(sites: &[&Site], room: Room) -> String {
     let (shown, others) = sites.split_at_mut(count);
     shown.sort_by_key(|site| site.line);
     others.sort_by_key(|site| site.line);
-    let line = |site: &&Site| {
-        let role = match site.role {
-            Role::Override => " overrides it",
-            Role::Base => " is what it overrides",
-            Role::Declaration => " declares it",
-            Role::Write => " writes it",
-            _ => "",
-        };
-        let within = site.within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
-        format!("\n  {}", one_line(&format!("{}{role}{within}: {}", site.line, site.text)))
-    };
     let others = if others.is_empty() { String::new() } else { format!("\n  also {}", numbers(others)) };
-    shown.iter().map(line).chain([others]).collect()
+    let lines: String = shown.iter().map(|site| format!("\n  {}", line_of(site))).collect();
+    format!("\n{path}{lines}{others}")
+}
+
+fn line_of(site: &Site) -> String {
+    let role = match site.role {
+        Role::Override => " overrides it",
+        Role::Base => " is what it overrides",
+        Role::Declaration => " declares it",
+        Role::Write => " writes it",
+        _ => "",
+    };
+    let within = site.within.as_ref().map_or(String::new(), |name| format!(" in {name}"));
+    one_line(&format!("{}{role}{within}: {}", site.line, site.text))
 }
 
 #[cfg(test)]

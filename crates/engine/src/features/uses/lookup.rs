@@ -1,23 +1,33 @@
 //! From a question to its answer.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use analysis::{Query, Seed, Uses, Verdict, tests_of};
+use analysis::{Query, Seed, Uses, Verdict, Workspace, tests_of};
 use text::{count, one_line};
 
 use super::graph;
-use super::listing::Listing;
+use super::listing::{Listing, MAX_CHARACTERS};
 use crate::answer::{Answer, Caveat, Origin};
 use crate::code::{Errand, Tree, gaps_in_words};
-use crate::identifiers;
+use crate::{files, identifiers};
 
 const NEAREST_NAMES: usize = 3;
 const NAMED_GAPS: usize = 3;
 
 /// With the likely tests.
-pub fn find(tree: &Tree, query: &Query, errand: &Errand) -> (Uses, Vec<String>) {
+pub fn find_all(tree: &Tree, query: &Query, errand: &Errand) -> (Uses, Vec<String>) {
+    find(analysis::all_uses, tree, query, errand)
+}
+
+fn find(
+    search: fn(&Workspace, &Query) -> Uses,
+    tree: &Tree,
+    query: &Query,
+    errand: &Errand,
+) -> (Uses, Vec<String>) {
     let (mut uses, tests) = errand.ask(tree, |workspace| {
-        let uses = analysis::uses(workspace, query);
+        let uses = search(workspace, query);
         let tests = tests_of(workspace, &Seed::of_uses(&uses));
         (uses, tests)
     });
@@ -27,34 +37,50 @@ pub fn find(tree: &Tree, query: &Query, errand: &Errand) -> (Uses, Vec<String>) 
     (uses, tests)
 }
 
+fn caveats(uses: &Uses, name: &str) -> Vec<Caveat> {
+    let ignored = |given: &String| Caveat {
+        warning: None,
+        sentence: format!("{given:.200} does not define {name}. These do."),
+    };
+    let gaps = gaps_in_words(&uses.coverage, NAMED_GAPS, one_line).into_iter();
+    let gaps = gaps.map(|sentence| Caveat { warning: Some("not all checked"), sentence });
+    uses.ignored.iter().map(ignored).chain(gaps).collect()
+}
+
+fn nearest(tree: &Tree, uses: &Uses, name: &str) -> Vec<String> {
+    let project = tree.project.as_ref().filter(|_| uses.defined.is_empty() && uses.sites.is_empty());
+    let read = project.map(|it| it.read(|database| identifiers::nearest(database, name, NEAREST_NAMES)));
+    read.and_then(Result::ok).unwrap_or_default()
+}
+
+/// For the person, with paths that start from their `folder`.
+pub fn every_place(tree: &Tree, query: &Query, errand: &Errand, folder: &Path) -> String {
+    let (mut uses, mut tests) = find_all(tree, query, errand);
+    let sites = uses.sites.iter_mut().map(|it| &mut it.path);
+    for path in sites.chain(uses.defined.iter_mut().map(|it| &mut it.path)).chain(&mut tests) {
+        *path = files::path_from(folder, &tree.root, path);
+    }
+    let name = query.name.as_str();
+    let listing = Listing { name, uses: &uses, tests: &tests, nearest: &nearest(tree, &uses, name) };
+    // Last, where the screen ends.
+    let caveats = caveats(&uses, name).into_iter().map(|it| one_line(&it.sentence));
+    [listing.whole()].into_iter().chain(caveats).collect::<Vec<_>>().join("\n")
+}
+
 pub fn answer(
     tree: &Tree,
     query: &Query,
     errand: &Errand,
     origin: Origin,
     unfinished_tools: &[String],
-    max_characters: usize,
 ) -> Answer {
-    let (uses, tests) = find(tree, query, errand);
+    let (uses, tests) = find(analysis::uses, tree, query, errand);
     let name = query.name.as_str();
-    let ignored = |given: &String| Caveat {
-        warning: None,
-        sentence: format!("{given:.200} does not define {name}. These do."),
-    };
-    let mut caveats: Vec<_> = uses.ignored.iter().map(ignored).collect();
-    let gaps = gaps_in_words(&uses.coverage, NAMED_GAPS, one_line);
-    caveats.extend(gaps.into_iter().map(|sentence| Caveat { warning: Some("not all checked"), sentence }));
+    let mut caveats = caveats(&uses, name);
     caveats.extend(Caveat::of_unfinished(unfinished_tools));
-    let is_unheard_of = uses.defined.is_empty() && uses.sites.is_empty();
-    let nearest = tree
-        .project
-        .as_ref()
-        .filter(|_| is_unheard_of)
-        .map(|project| project.read(|database| identifiers::nearest(database, name, NEAREST_NAMES)).ok());
-    let listing =
-        Listing { name, uses: &uses, tests: &tests, nearest: &nearest.flatten().unwrap_or_default() };
+    let listing = Listing { name, uses: &uses, tests: &tests, nearest: &nearest(tree, &uses, name) };
     let mut answer = Answer::new(String::new(), caveats, origin);
-    answer.text += &listing.within(max_characters.saturating_sub(answer.text.chars().count()));
+    answer.text += &listing.within(MAX_CHARACTERS.saturating_sub(answer.text.chars().count()));
 
     let paths: BTreeSet<_> = uses.sites.iter().map(|site| &site.path).collect();
     let possible = match uses.sites.iter().filter(|site| site.verdict == Verdict::Possible).count() {

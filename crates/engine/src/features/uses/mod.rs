@@ -6,5 +6,4 @@ mod listing;
 mod lookup;
 
 pub use declaration::{USES, declaration, query_from, query_of};
-pub use listing::MAX_CHARACTERS;
-pub use lookup::{answer, find};
+pub use lookup::{answer, every_place, find_all};

@@ -1,11 +1,25 @@
 #!/usr/bin/env node
 // Hands the command line to the addon, and prints what comes back.
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 const UNFINISHED = 3;
 const platform = `${process.platform}-${process.arch}`;
-/** @param {string} name */
-const built = (name) => fileURLToPath(new URL(`${platform}/${name}`, import.meta.url));
+const platformPackage = `pi-codegraph-native-${platform}${{ linux: "-gnu", win32: "-msvc" }[String(process.platform)] ?? ""}`;
+
+/**
+ * Where a clone has built it, or else in this platform's package.
+ * @param {string} name
+ */
+function built(name) {
+  const own = fileURLToPath(new URL(`${platform}/${name}`, import.meta.url));
+  try {
+    return existsSync(own) ? own : createRequire(import.meta.url).resolve(`${platformPackage}/${name}`);
+  } catch {
+    throw new Error(`it has no build here, and the optional dependency ${platformPackage} is not installed`);
+  }
+}
 
 let showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
 /** @param {string} line */
@@ -37,6 +51,7 @@ try {
   process.stderr.write(stderr);
 } catch (error) {
   const reason = String(/** @type {Error} */ (error).message).replace(/\p{Cc}+/gu, " ");
-  process.stderr.write(`pi-codegraph-native cannot run on this ${platform} system: ${reason}. Reinstall it.\n`);
+  const remedy = "Install it again, with optional dependencies allowed.";
+  process.stderr.write(`pi-codegraph-native cannot run on this ${platform} system: ${reason}. ${remedy}\n`);
   process.exitCode = UNFINISHED;
 }

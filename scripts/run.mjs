@@ -4,6 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { RUNS_CURRENT_PI } from "../__test__/support/node.mjs";
 
 const root = join(fileURLToPath(import.meta.url), "../..");
 const [task, ...args] = process.argv.slice(2);
@@ -17,16 +18,24 @@ const node = (...words) => run(process.execPath, ...words);
 const npm = (...words) => node(process.env.npm_execpath, ...words);
 const modified = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  // Of the two pinned pis, one always warns that it wants another Node.
-  npm("ci", "--include=dev", "--ignore-scripts", "--loglevel=error");
+function install(folder) {
+  if (modified(`${folder}/node_modules/.package-lock.json`) >= modified(`${folder}/package-lock.json`)) return;
+  // Some pinned pi always warns that it wants another Node.
+  npm("ci", "--prefix", folder, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error");
 }
+
+install(".");
+const runsOlderVersions = ["test", "windows", "latest"].includes(task);
+if (runsOlderVersions || (task !== "lint" && !RUNS_CURRENT_PI)) install("__test__/versions");
 if (task !== "lint" && task !== "windows") node("scripts/build.mjs");
 if (task !== "lint" && process.platform === "win32") run("cargo", "build", "--locked", "--package", "test-processes");
 
 /** The test files that lean on pi's API, or on codegraph's socket, schema and prose. */
 const UPSTREAM =
-  "answers command edits leads mentions neighbours notes repeats session show stale states steps transport uses";
+  "answers command edits leads mentions neighbours notes repeats session show stale states steps transport upstream uses";
+
+/** With the Rust tests, what a change to the code is likeliest to break. */
+const QUICK = "layers released settings";
 
 /** Node's arguments to run the test files that have one of `parts` in their name, or all. */
 function testing(parts) {
@@ -47,6 +56,11 @@ const tasks = {
     if (args.length === 0) run("cargo", "test", "--locked");
     node(...testing(args));
   },
+  quick() {
+    run("cargo", "test", "--locked", "--quiet");
+    node(...testing(QUICK.split(" ")));
+  },
+  rehearsal: () => node("scripts/release/rehearse.mjs"),
   windows: () => node("scripts/wine/main.mjs", ...testing(args)),
   latest() {
     const folder = join(root, "target/latest");

@@ -17,8 +17,8 @@ jobs:
   lint:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt && rustup default stable
@@ -41,8 +41,8 @@ jobs:
           - { platform: win32-arm64, runner: windows-11-arm, node: 24 }
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
       - uses: oven-sh/setup-bun@v2
@@ -54,7 +54,7 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'macOS'
         run: brew install tmux
-      - run: npm ci --ignore-scripts
+      - run: npm ci --ignore-scripts && npm ci --ignore-scripts --prefix __test__/versions
       - run: cargo test --locked
       - if: runner.os == 'Windows'
         run: cargo build --locked --package test-processes
@@ -65,7 +65,7 @@ jobs:
           cp -R target/dist/npm/. npm/
           node --test --test-concurrency=2 --test-reporter=spec __test__/*.test.mjs
       - if: matrix.node == 24
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: build-${{ matrix.platform }}
           path: target/dist/npm
@@ -75,20 +75,24 @@ jobs:
     needs: [lint, platform]
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: build-*
           path: target/dist/npm
           merge-multiple: true
       - run: node scripts/release.mjs pack
-      - uses: actions/upload-artifact@v4
+      - name: Publish to a local registry, and install from it
+        run: npm ci --ignore-scripts && node scripts/release/rehearse.mjs
+      - uses: actions/upload-artifact@v7
         with:
-          name: tarball
-          path: target/dist/*.tgz
+          name: tarballs
+          path: |
+            target/dist/*.tgz
+            target/dist/packed.json
           if-no-files-found: error
 
   publish:
@@ -96,13 +100,18 @@ jobs:
     needs: pack
     runs-on: ubuntu-24.04
     permissions:
+      contents: read
       id-token: write # npm's trusted publishing
     steps:
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v4
+          package-manager-cache: false
+      - uses: actions/download-artifact@v8
         with:
-          name: tarball
-      # The file exists only if the tag names the package's version.
-      - run: npm publish "./pi-codegraph-native-${GITHUB_REF_NAME#v}.tgz"
+          name: tarballs
+          path: target/dist
+      # `npm stage` came with 11.15.
+      - run: npm install --global npm@11
+      - run: node scripts/release.mjs stage

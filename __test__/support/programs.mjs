@@ -1,7 +1,8 @@
 // Where the programs under test are, and the environment that keeps them offline.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { RUNS_CURRENT_PI } from "./node.mjs";
 
 export const ROOT = join(fileURLToPath(import.meta.url), "../../..");
 export const IS_WINDOWS = process.platform === "win32";
@@ -10,6 +11,11 @@ export const FIXTURES = join(ROOT, "__test__/fixtures");
 export const BUILT = join(ROOT, "npm", `${process.platform}-${process.arch}`);
 export const BIN = join(ROOT, "npm/pi-codegraph-native.mjs");
 export const TETHER = join(BUILT, IS_WINDOWS ? "mcp-tether.exe" : "mcp-tether");
+
+export function programOnPath(name) {
+  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+  return places.find(existsSync);
+}
 
 export const QUIET = {
   DO_NOT_TRACK: "1",
@@ -24,22 +30,22 @@ export const QUIET = {
 /** `npm run test:latest` keeps the newest pi and codegraph there. */
 const CURRENT = process.env.PI_CODEGRAPH_TEST_LATEST ?? ROOT;
 
-function installed(name, bin, under = ROOT) {
+/** The older ones are installed there by the commands that need them. */
+const OLDER = join(ROOT, "__test__/versions");
+
+function installed(name, bin, under = OLDER) {
   const folder = join(under, "node_modules", name);
   const manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   return { folder, version: manifest.version, script: join(folder, manifest.bin[bin]) };
 }
 
-const [major, minor] = process.versions.node.split(".").map(Number);
-const runsCurrentPi = major > 22 || (major === 22 && minor >= 19);
-
 /** The newest pi that this Node can run. */
-export const PI = runsCurrentPi
+export const PI = RUNS_CURRENT_PI
   ? installed("@earendil-works/pi-coding-agent", "pi", CURRENT)
   : installed("pi-node20", "pi");
 
 /** It has prompt sections, but no hook that runs after every extension's `context`. */
-export const PI_0_86 = installed("pi-0.86", "pi");
+export const pi086 = () => installed("pi-0.86", "pi");
 
 export const CODEGRAPH = installed("@colbymchenry/codegraph", "codegraph", CURRENT);
 

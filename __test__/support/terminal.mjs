@@ -55,7 +55,7 @@ export class Terminal {
 
   async type(text) {
     this.tmux("send-keys", "-l", text);
-    await this.shows(text);
+    await this.shows(text.trimEnd());
   }
 
   async prompt(text, ...steps) {

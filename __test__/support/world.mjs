@@ -12,10 +12,21 @@ import { NODE, PARENT, startCommand } from "./commands.mjs";
 import { Model } from "./model.mjs";
 import { Pi } from "./pi.mjs";
 import { Family, until } from "./processes.mjs";
-import { BIN, CODEGRAPH, CODEGRAPH_NODE, codegraphScript, IS_WINDOWS, IS_WINE, PI, QUIET, ROOT } from "./programs.mjs";
+import {
+  BIN,
+  CODEGRAPH,
+  CODEGRAPH_NODE,
+  codegraphScript,
+  IS_WINDOWS,
+  IS_WINE,
+  PI,
+  programOnPath,
+  QUIET,
+  ROOT,
+} from "./programs.mjs";
 
 const INDEX_CACHE = join(ROOT, "node_modules/.cache/test-indexes");
-/** Shared by all worlds, or each pi would compile our TypeScript again. */
+/** Shared by all worlds, or each pi would compile itself and our TypeScript again. */
 const CODE_CACHE = join(ROOT, "node_modules/.cache/test-code");
 
 /** Node's folder, and git's if there is one. */
@@ -69,9 +80,10 @@ export class World {
       ...QUIET,
       ...this.family.env,
       HOME: this.home,
+      NODE_COMPILE_CACHE: join(CODE_CACHE, "node"),
       TMPDIR: this.mkdir("tmp"),
       PI_CODING_AGENT_DIR: this.agentDir,
-      PATH: [this.bin, ...(version ? system : [])].join(delimiter),
+      PATH: [this.bin, ...(version || IS_WINDOWS ? system : [this.#basicTools()])].join(delimiter),
     };
     if (!IS_WINDOWS) fs.symlinkSync(process.execPath, join(this.bin, "node"));
     fs.mkdirSync(CODE_CACHE, { recursive: true });
@@ -79,6 +91,13 @@ export class World {
     if (!IS_WINE) fs.symlinkSync(CODE_CACHE, join(this.env.TMPDIR, "jiti"), "junction");
     this.write(this.home, { ".gitconfig": "[user]\nname = test\nemail = test@localhost\n" });
     if (version) this.install(codegraphScript(version));
+  }
+
+  /** In place of the system's folders, which may hold a codegraph. */
+  #basicTools() {
+    const folder = this.mkdir("tools");
+    for (const name of ["git", "sh", "dirname", "readlink"]) fs.symlinkSync(programOnPath(name), join(folder, name));
+    return folder;
   }
 
   /** Puts `script` on PATH as `codegraph`, the way that npm does. */

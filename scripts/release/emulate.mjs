@@ -18,7 +18,8 @@ function installArm64Node() {
 }
 
 export async function emulate(staged) {
-  if (!existsSync(join(staged, "npm/linux-arm64"))) throw new Error("Build and pack linux-arm64 first.");
+  if (!existsSync(join(staged, "pi-codegraph-native-linux-arm64-gnu")))
+    throw new Error("Build and pack linux-arm64 first.");
   if (!existsSync(join(LIBRARIES, "lib/libstdc++.so.6"))) {
     throw new Error(`No arm64 libraries in ${LIBRARIES}. Install libstdc++6-arm64-cross, or set QEMU_LD_PREFIX.`);
   }
@@ -26,10 +27,10 @@ export async function emulate(staged) {
   const node = installArm64Node();
   const world = new World();
   try {
-    const copy = world.mkdir("package");
-    cpSync(staged, copy, { recursive: true });
+    const modules = world.mkdir("node_modules");
+    cpSync(staged, modules, { recursive: true });
     // Without binfmt_misc the kernel cannot start the arm64 sidecar, so a script hands it to qemu.
-    const folder = join(copy, "npm/linux-arm64");
+    const folder = join(modules, "pi-codegraph-native-linux-arm64-gnu");
     renameSync(join(folder, "mcp-tether"), join(folder, "mcp-tether.arm64"));
     world.write(folder, { "mcp-tether": '#!/bin/sh\nexec qemu-aarch64 "$0.arm64" "$@"\n' });
     chmodSync(join(folder, "mcp-tether"), 0o755);
@@ -37,7 +38,7 @@ export async function emulate(staged) {
     world.settings({ attach: false });
 
     const pi = await world.pi(await world.project("alpha"), {
-      extensions: [copy],
+      extensions: [join(modules, "pi-codegraph-native")],
       runtime: ["qemu-aarch64", node, PI.script],
       env: { QEMU_LD_PREFIX: LIBRARIES, PATH: `${world.env.PATH}:${process.env.PATH}` },
     });

@@ -1,10 +1,10 @@
-// The platforms that the package can hold, by the name of their folder in npm/.
+// The platforms that have a package, by the name of their folder in npm/. `abi` ends its name, as napi-rs has it.
 export const GLIBC_FLOOR = "2.17";
 export const MACOS_FLOOR = "11.0";
 
-const linux = { os: "linux", library: "libpi_codegraph_native.so", sidecar: "mcp-tether" };
-const darwin = { os: "darwin", library: "libpi_codegraph_native.dylib", sidecar: "mcp-tether" };
-const win32 = { os: "win32", library: "pi_codegraph_native.dll", sidecar: "mcp-tether.exe" };
+const linux = { os: "linux", abi: "-gnu", library: "libpi_codegraph_native.so", sidecar: "mcp-tether" };
+const darwin = { os: "darwin", abi: "", library: "libpi_codegraph_native.dylib", sidecar: "mcp-tether" };
+const win32 = { os: "win32", abi: "-msvc", library: "pi_codegraph_native.dll", sidecar: "mcp-tether.exe" };
 
 export const PLATFORMS = {
   "linux-x64": { ...linux, target: "x86_64-unknown-linux-gnu" },

@@ -51,6 +51,9 @@ function installCodegraphBundle() {
   // Without its native parser, codegraph uses the one in WebAssembly.
   rmSync(join(windows, "lib/kernel"), { recursive: true, force: true });
   cpSync(NODE_EXE, join(windows, "node.exe"));
+  mkdirSync(join(windows, "bin"));
+  const launcher = String.raw`@"%~dp0..\node.exe" --liftoff-only "%~dp0..\lib\dist\bin\codegraph.js" %*`;
+  writeFileSync(join(windows, "bin/codegraph.cmd"), `${launcher}\r\n`);
   writeFileSync(
     join(windows, "package.json"),
     readFileSync(join(linux, "package.json"), "utf8").replaceAll("linux", "win32"),

@@ -15,6 +15,7 @@ import { notes } from "./measures/notes.mjs";
 import { references } from "./measures/references.mjs";
 import { renames } from "./measures/renames.mjs";
 import { repeats } from "./measures/repeats.mjs";
+import { sameCode } from "./measures/same-code.mjs";
 import { shown, showTime } from "./measures/show.mjs";
 import { stalls } from "./measures/stalls.mjs";
 import { startup } from "./measures/startup.mjs";
@@ -26,11 +27,13 @@ import { uses } from "./measures/uses.mjs";
 import { warm } from "./measures/warm.mjs";
 import { working } from "./measures/working.mjs";
 import { PROJECTS } from "./projects.mjs";
-import { figures, publish } from "./report.mjs";
+import { publish } from "./publish.mjs";
+import { figures, recordOf } from "./report.mjs";
 import { Stage } from "./stage.mjs";
 
 /** `edits` changes its project, so it comes after the others that use one. */
 const MEASURES = {
+  sameCode,
   startup,
   footprint,
   warm,
@@ -59,8 +62,8 @@ const MEASURES = {
   shown,
 };
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
-npm run bench -- leads|shown --repo DIR [--repo DIR…] [--rounds COMMITS]
-npm run bench -- commits --repo DIR [--compiler COMMAND] […] [--rounds COMMITS] [--explain]
+npm run bench -- leads|shown --repo DIR [--repo DIR…] [--rounds COMMITS] [--write]
+npm run bench -- commits --repo DIR [--compiler COMMAND] […] [--rounds COMMITS] [--explain] [--write]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 
 function refuse(reason) {
@@ -87,7 +90,7 @@ if (options.help) {
 for (const name of chosen) if (!Object.hasOwn(MEASURES, name)) refuse(`There is no measure called ${name}.`);
 if (options.project && !Object.hasOwn(PROJECTS, options.project)) refuse(`There is no ${options.project} project.`);
 if (!/^[1-9]\d*$/.test(options.rounds ?? "1")) refuse("--rounds takes a whole number from 1 up.");
-if (options.write && (chosen.length > 0 || options.project)) refuse("--write replaces every figure: run them all.");
+if (options.write && options.project) refuse("--write keeps the figures of each measure's usual projects.");
 if (chosen.some((name) => MEASURES[name].needsRepositories) !== Boolean(options.repo))
   refuse("leads, commits and shown go with --repo: they replay DIR's commits.");
 if (process.platform !== "linux") refuse("The benchmark reads /proc, so it runs on Linux only.");
@@ -109,7 +112,7 @@ async function run(name, measure, project) {
   const result = await measure.run(stage, rounds, options);
   await stage.clear();
   console.error(`${name} (${project}): ${Math.round((performance.now() - began) / 1000)} s`);
-  return { ...result, project: stage.project, rounds };
+  return recordOf(name, measure, result, stage.project, rounds);
 }
 
 const results = [];
@@ -118,11 +121,13 @@ try {
     if (chosen.length > 0 ? !chosen.includes(name) : measure.needsRepositories) continue;
     const usual = measure.projects ?? [measure.needsRepositories ? Stage.BARE : Stage.STUBBORN];
     const projects = options.project && measure.projects ? [options.project] : usual;
-    for (const project of projects) results.push(await run(name, measure, project));
+    const own = [];
+    for (const project of projects) own.push(await run(name, measure, project));
+    results.push(...own);
   }
 } finally {
   // What was measured before a failure is still worth seeing.
   if (results.length > 0) console.log(figures(results));
   await endStages();
+  if (options.write) publish(results, Object.keys(MEASURES));
 }
-if (options.write) publish(results);

@@ -29,6 +29,8 @@ export class Stage {
 
   constructor(name) {
     this.#name = name;
+    // A user's codegraph has no such cache.
+    delete this.world.env.NODE_COMPILE_CACHE;
     this.world.env.CODEGRAPH_DAEMON_IDLE_TIMEOUT_MS = String(DAEMON_IDLE_TIMEOUT_MS);
   }
 

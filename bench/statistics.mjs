@@ -43,6 +43,17 @@ function withRange(values, [low, high], unit, digits) {
 export const spread = (values, unit = "", digits = 0) =>
   withRange(values, [quantile(values, 0.25), quantile(values, 0.75)], unit, digits);
 
+export const WITHIN_NOISE = "within noise";
+const mayBeZero = (values) => interval(values)[0] <= 0 && interval(values)[1] >= 0;
+
+/** As `ms`, for differences. */
+export const addedMs = (values) => (mayBeZero(values) ? WITHIN_NOISE : ms(values));
+/** As `spread`, for differences. */
+export const addedSpread = (values, unit, digits) =>
+  mayBeZero(values)
+    ? spread(values, unit, digits).replace(/^[^(]*?(?= \(|$)/, WITHIN_NOISE)
+    : spread(values, unit, digits);
+
 const RELATIONS = {
   under: (value, limit) => value < limit,
   "at most": (value, limit) => value <= limit,
@@ -57,6 +68,6 @@ export function judge(measure, values, { relation, limit, unit = "", digits = 0 
     measure,
     target: `${relation} ${limit}${unit}`,
     measured: withRange(values, [low, high], unit, digits),
-    verdict: `${holds(median(values)) ? "met" : "**missed**"}${holds(low) === holds(high) ? "" : ", within noise"}`,
+    verdict: `${holds(median(values)) ? "met" : "**missed**"}${holds(low) === holds(high) ? "" : `, ${WITHIN_NOISE}`}`,
   };
 }

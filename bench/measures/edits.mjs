@@ -9,7 +9,7 @@ import { BareClient } from "../bare.mjs";
 import { INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
 import { DAEMON_WORKERS_UP_MS } from "../stage.mjs";
-import { judge, ms, spread } from "../statistics.mjs";
+import { addedSpread, judge } from "../statistics.mjs";
 
 const TARGET = { relation: "at most", limit: 600, unit: " ms" };
 const FILE_COUNTS = [1, 5];
@@ -66,7 +66,7 @@ export const edits = {
     const cells = (contender) =>
       FILE_COUNTS.flatMap((files) => [
         `${samples(contender, files, "isRight").filter(Boolean).length} of ${rounds}`,
-        spread(samples(contender, files, "waitMs"), " ms"),
+        addedSpread(samples(contender, files, "waitMs"), " ms"),
       ]);
     const wrong = FILE_COUNTS.flatMap((files) => samples(OURS, files, "isRight").filter((isRight) => !isRight));
     return {
@@ -79,7 +79,6 @@ export const edits = {
           const all = FILE_COUNTS.flatMap((files) => samples(contender, files, "isRight"));
           return `${all.filter(Boolean).length} / ${all.length}`;
         },
-        editWait: (contender) => ms(samples(contender, 1, "waitMs")),
       },
       table: {
         title: "Asking about a function just written",

@@ -63,9 +63,10 @@ export const footprint = {
         ]),
       },
       headlines: {
-        processes: (contender) => number(median(samples(contender, "processes"))),
         memory: (contender) =>
-          `${number(median(added(contender, "resident")))} + ${number(median(samples(contender, "outside")))} MB`,
+          contender === EMPTY
+            ? ""
+            : `${number(median(added(contender, "resident")))} + ${number(median(samples(contender, "outside")))} MB`,
       },
       chart: { title: "Memory per session, in and beside pi", unit: " MB", contenders: INTEGRATIONS, values: total },
     };

@@ -11,12 +11,7 @@ function read(answer) {
     const key = heading.startsWith("Possible, ") ? "possible" : heading.match(/ is defined at (.*?:\d+)/)?.[1];
     if (!key) continue;
     const places = groups.get(key) ?? groups.set(key, []).get(key);
-    let path;
-    for (const line of lines) {
-      const [, file, numbers] = line.match(/^(?:(\S.*?):| {2}also) (\d.*)/) ?? line.match(/^() {2}(\d+)/) ?? [];
-      path = file || (numbers ? path : line);
-      places.push(...(numbers?.match(/\d+/g) ?? []).map((number) => `${path}:${number}`));
-    }
+    places.push(...lines.flatMap((line) => line.match(/^\S.*?:\d+(?=[: ])/) ?? []));
   }
   return groups;
 }

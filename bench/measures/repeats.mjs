@@ -76,7 +76,6 @@ export const repeats = {
           `${number(saved(contender))} (${number((saved(contender) / characters(whole)) * 100, 1)}%)`,
         ]),
       },
-      headlines: { repeats: (contender) => `${number(median(samples(contender, "share")))}%` },
       chart: {
         title: "Source lines sent that are repeats",
         unit: "%",

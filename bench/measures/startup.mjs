@@ -1,7 +1,7 @@
 // From spawning pi to its first reply.
 import { EMPTY, INTEGRATIONS, OURS } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
-import { differences, judge, ms, ratios, spread } from "../statistics.mjs";
+import { addedMs, addedSpread, differences, judge, ratios, spread } from "../statistics.mjs";
 
 const TARGET = { relation: "at most", limit: 2, unit: "%", digits: 1 };
 const contenders = [EMPTY, ...INTEGRATIONS];
@@ -19,6 +19,7 @@ export const startup = {
       return { ms: pi.startupMs };
     });
     const times = (contender) => samples(contender, "ms");
+    const added = (contender) => differences(times(contender), times(EMPTY));
     const percent = (contender) => ratios(times(contender), times(EMPTY)).map((ratio) => (ratio - 1) * 100);
     return {
       targets: [judge("pi's start-up, beyond an empty extension", percent(OURS), TARGET)],
@@ -28,11 +29,11 @@ export const startup = {
         rows: contenders.map((contender) => [
           contender.name,
           spread(times(contender), " ms"),
-          spread(differences(times(contender), times(EMPTY)), " ms"),
-          spread(percent(contender), "%", 1),
+          contender === EMPTY ? "" : addedSpread(added(contender), " ms"),
+          contender === EMPTY ? "" : addedSpread(percent(contender), "%", 1),
         ]),
       },
-      headlines: { startup: (contender) => ms(differences(times(contender), times(EMPTY))) },
+      headlines: { startup: (contender) => (contender === EMPTY ? "" : addedMs(added(contender))) },
       chart: { title: "pi's start-up", unit: " ms", contenders, values: times },
     };
   },

@@ -46,7 +46,7 @@ export const warm = {
           ["codegraph's share: a bare client on the socket", spread(floor, " ms"), spread(floor, " ms")],
         ],
       },
-      headlines: { warm: (contender) => ms(samples(contender, "newPi")) },
+      headlines: { warm: (contender) => (contender === EMPTY ? "" : ms(samples(contender, "newPi"))) },
       chart: {
         title: "First answer in a new pi, daemon up",
         unit: " ms",

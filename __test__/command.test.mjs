@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { EVERYWHERE } from "./support/commands.mjs";
 import { until } from "./support/processes.mjs";
-import { CODEGRAPH, codegraphScript, FIXTURES, IS_WINDOWS, PI, ROOT } from "./support/programs.mjs";
+import { CODEGRAPH, codegraphScript, FIXTURES, PI, ROOT } from "./support/programs.mjs";
 import { countStarts, installWrapper } from "./support/servers.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
@@ -130,13 +130,29 @@ test("doctor passes a healthy set-up, and gives a remedy for each failure", EVER
   const root = await world.project("alpha");
   const pi = await world.pi(root);
   const healthy = await pi.command("doctor");
-  for (const check of ["Addon", "Sidecar", "Settings", "codegraph", "Index", "Locks", "Query", "Features", "Others"]) {
+  for (const check of [
+    "Addon",
+    "Sidecar",
+    "Settings",
+    "codegraph",
+    "Cache",
+    "Index",
+    "Locks",
+    "Query",
+    "Features",
+    "Others",
+  ]) {
     assert.match(healthy, new RegExp(`^✓ ${check}`, "m"));
   }
   world.write(root, { ".codegraph/codegraph.lock": String(process.ppid + 4_000_000) });
   assert.match(await pi.command("doctor"), /✗ Locks .*codegraph\.lock is stale.*Delete the file/);
 
-  rmSync(join(world.bin, IS_WINDOWS ? "codegraph.cmd" : "codegraph"));
+  const broken = join(
+    world.write(world.folder, { "broken.mjs": "#!/usr/bin/env node\nprocess.exit(1);" }),
+    "broken.mjs",
+  );
+  chmodSync(broken, 0o755);
+  world.install(broken);
   await pi.switchTo(world.mkdir("unindexed"));
   assert.match(await pi.command("doctor", /failed/), /✗ codegraph .*npm install -g.*\n✗ Index .*\/codegraph init/);
 });
@@ -195,7 +211,7 @@ test("clean shows a leaked server, and stops it only on confirmation", async (wo
 });
 
 test("doctor knows the tested codegraph, and says that a newer one is newer", async (world) => {
-  const tested = JSON.parse(readFileSync(join(ROOT, "package.json"))).devDependencies["@colbymchenry/codegraph"];
+  const tested = JSON.parse(readFileSync(join(ROOT, "package.json"))).dependencies["@colbymchenry/codegraph"];
   const pi = await world.pi(world.mkdir("plain"));
   installWrapper(world, `echo ${tested}`);
   assert.doesNotMatch(await pi.command("doctor"), /newer/);

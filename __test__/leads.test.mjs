@@ -148,7 +148,8 @@ test("leads follow the disk, from the session's folder, and outlive the loss of 
   const expected = await afresh(DISCOUNT);
   assert.match(expected[0], /src\/accounts\/coupon\.ts — applyDiscount:5$/);
   assert.doesNotMatch(expected.join(), /invoice\.ts/);
-  fs.rmSync(cacheOf(world), { recursive: true });
+  // In one step, since it may be written to meanwhile.
+  fs.renameSync(cacheOf(world), join(world.folder, "lost"));
   assert.deepEqual(await afresh(DISCOUNT), expected);
 });
 

@@ -142,7 +142,7 @@ test("uses gives the person every place of a common name, as file:line", NEEDS_T
   const terminal = await Terminal.open(world, join(root, "src"), { rows: 700 });
   await terminal.shows(/codegraph: ready/);
   await terminal.prompt("/codegraph uses get");
-  const all = await terminal.shows(/Every file was searched/);
+  const all = await terminal.shows(/In all: 480 uses in 30 files, 450 only possible/);
   const places = (pattern) => new Set(all.match(pattern)).size;
   assert.equal(places(/m\d+\.py:3: Own\d+\(\)\.get\(\)/g), 30);
   assert.equal(places(/^ m\d+\.py:\d+: unknown\.get\(\)/gm), 450);

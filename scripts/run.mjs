@@ -1,5 +1,6 @@
 // The package's commands. Each first installs and builds what it needs, so they work in a fresh clone.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -27,7 +28,16 @@ function install(folder) {
 install(".");
 const runsOlderVersions = ["test", "windows", "latest"].includes(task);
 if (runsOlderVersions || (task !== "lint" && !RUNS_CURRENT_PI)) install("__test__/versions");
+// The product's build ends with minutes on one core, so the Rust tests are compiled beside it.
+const runsRustTests = task === "quick" || (task === "test" && args.length === 0);
+const compiling = runsRustTests
+  ? spawn("cargo", ["test", "--locked", "--no-run"], { cwd: root, stdio: "ignore" })
+  : undefined;
+// What goes wrong with it is said when the tests run.
+const compiled = compiling && once(compiling, "exit").catch(() => {});
+process.on("exit", () => compiling?.kill());
 if (task !== "lint" && task !== "windows") node("scripts/build.mjs");
+await compiled;
 if (task !== "lint" && process.platform === "win32") run("cargo", "build", "--locked", "--package", "test-processes");
 
 /** The test files that lean on pi's API, or on codegraph's socket, schema and prose. */

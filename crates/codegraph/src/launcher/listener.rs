@@ -5,8 +5,6 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::Launcher;
-
 /// It is said once for each user.
 const TELEMETRY_NOTICE: &str = "codegraph collects anonymous usage stats";
 
@@ -18,13 +16,11 @@ impl Listener {
     pub fn new(tell: impl Fn(String) + Send + Sync + 'static) -> Self {
         Self(Arc::new(tell))
     }
-}
 
-impl Launcher {
-    pub(crate) fn hear(&self, stderr: &[u8]) {
+    pub(super) fn hear(&self, stderr: &[u8], reword: impl Fn(&str) -> String) {
         let whole_lines = stderr.lines_with_terminator().filter(|line| line.ends_with(b"\n"));
         for line in whole_lines.filter(|line| line.starts_with(TELEMETRY_NOTICE.as_bytes())) {
-            self.listener.0(self.with_runnable_advice(line.to_str_lossy().trim()));
+            self.0(reword(line.to_str_lossy().trim()));
         }
     }
 }

@@ -126,6 +126,10 @@ impl Launcher {
         notes::with_program(text, &self.in_a_shell())
     }
 
+    pub(crate) fn hear(&self, stderr: &[u8]) {
+        self.listener.hear(stderr, |line| self.with_runnable_advice(line));
+    }
+
     /// The tools that the user's environment limits codegraph to.
     pub fn chosen_tools(&self) -> Option<&str> {
         self.environment.get(variables::TOOL_LIST)

@@ -103,10 +103,7 @@ impl Listing<'_> {
             parts.push(one_line(&format!("No {files} {verb} {}.{nearest}", self.name)));
         }
         if *more_definitions > 0 {
-            parts.push(format!(
-                "Left out: {}. Give an owner or a path to choose one.",
-                count(*more_definitions, "more definition")
-            ));
+            parts.push(left_out(*more_definitions));
         }
         let unsure: Vec<_> = sites.iter().filter(|site| site.verdict == Verdict::Possible).collect();
         let room = if defined.is_empty() { sure } else { possible };
@@ -136,6 +133,10 @@ impl Listing<'_> {
         parts.extend(Some(ending.join("\n")).filter(|it| !it.is_empty()));
         parts.join("\n\n")
     }
+}
+
+pub fn left_out(definitions: usize) -> String {
+    format!("Left out: {}. Give an owner or a path to choose one.", count(definitions, "more definition"))
 }
 
 /// Those on an object of unknown type go by that object's name, the commonest first.

@@ -1,13 +1,14 @@
 //! From a question to its answer.
 
 use std::collections::BTreeSet;
+use std::mem;
 use std::path::Path;
 
 use analysis::{Query, Seed, Uses, Verdict, Workspace, tests_of};
 use text::{count, one_line};
 
 use super::graph;
-use super::listing::{Listing, MAX_CHARACTERS};
+use super::listing::{Listing, MAX_CHARACTERS, left_out};
 use crate::answer::{Answer, Caveat, Origin};
 use crate::code::{Errand, Tree, gaps_in_words};
 use crate::{files, identifiers};
@@ -60,11 +61,23 @@ pub fn every_place(tree: &Tree, query: &Query, errand: &Errand, folder: &Path) -
     for path in sites.chain(uses.defined.iter_mut().map(|it| &mut it.path)).chain(&mut tests) {
         *path = files::path_from(folder, &tree.root, path);
     }
-    let name = query.name.as_str();
+    let (name, more_definitions) = (query.name.as_str(), mem::take(&mut uses.more_definitions));
     let listing = Listing { name, uses: &uses, tests: &tests, nearest: &nearest(tree, &uses, name) };
-    // Last, where the screen ends.
-    let caveats = caveats(&uses, name).into_iter().map(|it| one_line(&it.sentence));
-    [listing.whole()].into_iter().chain(caveats).collect::<Vec<_>>().join("\n")
+    // Of a long list a person sees the end, so what they must know stands there.
+    let mut lines = vec![listing.whole()];
+    lines.extend((!uses.sites.is_empty()).then(|| format!("In all: {}.", totals(&uses))));
+    lines.extend((more_definitions > 0).then(|| left_out(more_definitions)));
+    lines.extend(caveats(&uses, name).into_iter().map(|it| one_line(&it.sentence)));
+    lines.join("\n")
+}
+
+fn totals(uses: &Uses) -> String {
+    let paths: BTreeSet<_> = uses.sites.iter().map(|site| &site.path).collect();
+    let possible = match uses.sites.iter().filter(|site| site.verdict == Verdict::Possible).count() {
+        0 => String::new(),
+        possible => format!(", {possible} only possible"),
+    };
+    format!("{} in {}{possible}", count(uses.sites.len(), "use"), count(paths.len(), "file"))
 }
 
 pub fn answer(
@@ -82,16 +95,7 @@ pub fn answer(
     let mut answer = Answer::new(String::new(), caveats, origin);
     answer.text += &listing.within(MAX_CHARACTERS.saturating_sub(answer.text.chars().count()));
 
-    let paths: BTreeSet<_> = uses.sites.iter().map(|site| &site.path).collect();
-    let possible = match uses.sites.iter().filter(|site| site.verdict == Verdict::Possible).count() {
-        0 => String::new(),
-        possible => format!(", {possible} only possible"),
-    };
     let (size, took) = (answer.text.len() as f64 / 1024.0, origin.began.elapsed().as_secs_f64());
-    answer.details.summary = format!(
-        "{size:.1} KB · {took:.1} s · {} in {}{possible}",
-        count(uses.sites.len(), "use"),
-        count(paths.len(), "file")
-    );
+    answer.details.summary = format!("{size:.1} KB · {took:.1} s · {}", totals(&uses));
     answer
 }

@@ -154,7 +154,7 @@ test("doctor passes a healthy set-up, and gives a remedy for each failure", EVER
   chmodSync(broken, 0o755);
   world.install(broken);
   await pi.switchTo(world.mkdir("unindexed"));
-  assert.match(await pi.command("doctor", /failed/), /✗ codegraph .*npm install -g.*\n✗ Index .*\/codegraph init/);
+  assert.match(await pi.command("doctor", /failed/), /✗ codegraph .*npm install -g.*\n.*\n✗ Index .*\/codegraph init/);
 });
 
 for (const order of ["before", "after"]) {

@@ -1,4 +1,4 @@
-// Builds the packages that are published, under target/dist/. See docs/releasing.md.
+// Builds the packages that are published, under target/dist/. See docs/contributing.md.
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { compile } from "./release/compile.mjs";

@@ -37,14 +37,14 @@ async function fetchAll(root, pi, functions) {
   return { calls: 1 + reads.length, characters: text.length + sum(results.map((result) => result.text.length)) };
 }
 
-/** Whether anything after the model's own message names a line of another file. */
+/** Whether anything after the model's own message names another file, other than as a test to run. */
 async function hearsOfRename({ root, world }, pi, { path, name }) {
   const text = readFileSync(join(root, path), "utf8");
   const { requests } = await pi.prompt(bash(`sed -i 's/def ${name}(/def ${name}_anew(/' ${path}`));
   world.write(root, { [path]: text });
   const { messages } = requests[1].body;
   const news = JSON.stringify(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1));
-  return [...news.matchAll(/[\w/]+\.py(?=:\d)/g)].some(([file]) => !file.endsWith(path));
+  return (news.split("Likely tests")[0].match(/[\w/]+\.py\b/g) ?? []).some((file) => !path.endsWith(file));
 }
 
 export const sameCode = {

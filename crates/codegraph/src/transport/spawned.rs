@@ -60,7 +60,7 @@ pub async fn start(index: &Index, launcher: &Launcher) -> Result<(Peer, Server, 
         Err(_) => format!("it said nothing for {} s", START_DEADLINE.as_secs()),
     };
     log::info!("start failed: {reason}");
-    Err(failure(reason).quoting(child.last_words().await))
+    Err(failure(reason).quoting(launcher.with_runnable_advice(&child.last_words().await)))
 }
 
 async fn handshake(peer: &Peer) -> mcp::Result<(Option<Version>, Vec<Tool>)> {

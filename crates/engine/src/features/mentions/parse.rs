@@ -54,9 +54,7 @@ fn with_path(rest: &str) -> Option<Mention<'_>> {
 /// At the `#` that ends the file's name. A folder may have one, and so may a private member.
 pub fn split(word: &str) -> Option<(&str, &str)> {
     let is_in_folder = |at: usize| {
-        let after = &word[at + 1..];
-        after.trim_start_matches(|it: char| it.is_alphanumeric() || "_-#".contains(it)).starts_with('/')
-            && !word[..at].rsplit('/').next().is_some_and(|name| name.contains('.'))
+        word[at..].contains('/') && !word[..at].rsplit('/').next().is_some_and(|name| name.contains('.'))
     };
     let (at, _) = word.match_indices('#').find(|&(at, _)| at > 0 && !is_in_folder(at))?;
     Some((&word[..at], &word[at + 1..]))
@@ -129,7 +127,6 @@ mod tests {
             path in "([a-z中][a-z #]{0,4}/(@[a-z]/)?){0,2}[a-z]{1,5}\\.ts", name in "([A-Z][a-z]{0,3}\\.#?)?[a-z_$]{1,6}",
             before in "(mail a@b\\.c#d )?([a-z]{1,4} |\\(|看)?", after in "|\\.|, and|\\)|\\?|。|\n|/or",
         ) {
-            prop_assume!(!path.contains("# ") && !path.contains("#/@"));
             let prompt = format!("{before}{}{after}", written(&path, &name));
             prop_assert_eq!(mentions(&prompt).collect::<Vec<_>>(), [Mention { path: Some(&path), name: &name }]);
         }

@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::formatting::evened;
 use super::report::{Alteration, ChangedSymbol};
-use crate::outline::{ALL, DefinitionId, Flags, Kind, Outline};
+use crate::outline::{ALL, DefinitionId, Expr, Flags, Form, Kind, Outline};
 use crate::span::Lines;
+use crate::words::occurrences;
 
 /// The definitions of one name in one owner: overloads, assignments, a getter and its setter.
 #[derive(Default)]
 pub struct Pair {
     pub old: Vec<DefinitionId>,
     pub new: Vec<DefinitionId>,
+    /// The one that is gone, if the name is too, or is only passed on now.
+    pub lost: Option<DefinitionId>,
 }
 
 /// The owners' names from the outermost, the name, and whether it is a function's where that tells names apart.
@@ -39,6 +42,10 @@ impl<'a> Difference<'a> {
                 let pair = difference.pairs.entry(difference.key(outline, id)).or_default();
                 if is_old { pair.old.push(id) } else { pair.new.push(id) }
             }
+        }
+        for pair in difference.pairs.values_mut() {
+            pair.lost =
+                if pair.new.is_empty() { pair.old.first().copied() } else { lost_source(old, new, pair) };
         }
         difference.gained =
             difference.pairs.iter().filter(|it| it.1.old.is_empty()).map(|it| it.0.1.clone()).collect();
@@ -79,6 +86,11 @@ impl<'a> Difference<'a> {
         self.gained.contains(name)
     }
 
+    /// In the same owner as an earlier definition.
+    pub fn has_gained_beside(&self, old: DefinitionId, name: &str) -> bool {
+        self.pairs.get(&(self.key(self.old, old).0, name.into(), false)).is_some_and(|it| it.old.is_empty())
+    }
+
     pub fn pair_of_old(&self, old: DefinitionId) -> Option<&Pair> {
         self.pairs.get(&self.key(self.old, old))
     }
@@ -116,8 +128,8 @@ impl<'a> Difference<'a> {
             .filter(|it| is_alike(self.new, it));
         let rivals = siblings
             .iter()
-            .filter(|it| it.new.is_empty())
-            .filter(|it| nameless(self.old, it.old[0]) == nameless(self.old, lost));
+            .filter_map(|it| it.lost)
+            .filter(|&it| nameless(self.old, it) == nameless(self.old, lost));
         gained.next().filter(|_| gained.next().is_none() && rivals.count() == 1)
     }
 
@@ -172,6 +184,32 @@ impl<'a> Difference<'a> {
         symbols.sort_by_key(|it| (it.alteration, it.line));
         symbols
     }
+}
+
+/// The earlier definition that gave a name its value, if none of the present ones does.
+fn lost_source(old: &Outline, new: &Outline, pair: &Pair) -> Option<DefinitionId> {
+    let is_export = |id: DefinitionId| new[id].is(Flags::UNBOUND) && !new.is_member(id);
+    let source = pair.old.iter().copied().find(|&id| !old[id].is(Flags::ASSIGNED | Flags::UNBOUND))?;
+    pair.new.iter().all(|&id| is_export(id) || rereading(new, id).is_some()).then_some(source)
+}
+
+/// Where an assignment reads the very name that it assigns.
+pub fn rereading(outline: &Outline, id: DefinitionId) -> Option<Expr> {
+    let (it, name) = (&outline[id], outline.name(id));
+    let text = it.is(Flags::ASSIGNED).then(|| outline.text(it.extent))?;
+    let reads_it = |&mention: &Expr| {
+        outline[mention].span != it.name
+            && match outline[mention].form {
+                Form::Name(_) => !it.is(Flags::UNBOUND) && outline[mention].scope == it.scope,
+                Form::Member(object, _) => {
+                    let is_own = outline[object].form == Form::This
+                        || text.starts_with(&format!("{}.{name}", outline.spelling(object)));
+                    outline.is_member(id) && is_own
+                }
+                _ => false,
+            }
+    };
+    occurrences(text, name).flat_map(|at| outline.mentions_at(it.extent.start + at)).copied().find(reads_it)
 }
 
 /// Written out, and within reach of other code.

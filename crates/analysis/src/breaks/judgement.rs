@@ -10,7 +10,7 @@ use crate::language::{Habits, Sharing};
 use crate::languages::other::is_source;
 use crate::layout::{FileId, file_name};
 use crate::likely_tests::Seed;
-use crate::outline::Outline;
+use crate::outline::{DefinitionId, Outline};
 use crate::project::{Coverage, Gap, Workspace, in_parallel, with_deep_stack};
 use crate::resolve::{Resolver, Symbol};
 
@@ -34,6 +34,7 @@ pub struct Judgement {
 
 enum Check {
     Loss(Cause),
+    PassedOn(DefinitionId),
     Calls(Cause),
     Required,
 }
@@ -150,11 +151,12 @@ fn judge_file(
         match check {
             _ if workspace.pace() == Pace::Stop => break,
             Check::Loss(cause) => comparison.check_loss(pair, cause),
+            Check::PassedOn(lost) => comparison.check_passed_on(pair, lost),
             Check::Calls(cause) => comparison.check_calls(pair, cause),
             Check::Required => comparison.check_required(pair),
         }
     }
-    comparison.check_inner_functions();
+    comparison.check_locals();
     if is_searched {
         judgement.coverage.merge(comparison.coverage.take());
         judgement.coverage.merge(workspace.unsearched());
@@ -186,9 +188,11 @@ fn judge_file(
 }
 
 fn checks_of<'a>(comparison: &Comparison, pair: &'a Pair) -> Vec<(&'a Pair, Check)> {
+    let passed_on = pair.lost.filter(|_| !pair.new.is_empty()).map(Check::PassedOn);
     let lost = comparison.loss(pair).map(Check::Loss);
     let required = comparison.is_newly_required(pair).then_some(Check::Required);
     lost.into_iter()
+        .chain(passed_on)
         .chain(comparison.call_changes(pair).into_iter().map(Check::Calls))
         .chain(required)
         .map(|check| (pair, check))

@@ -31,7 +31,7 @@ impl Comparison<'_> {
             {
                 None
             }
-            () if pair.new.is_empty() && self.gains_fallback() => None,
+            () if pair.new.is_empty() && self.gains_fallback(old) => None,
             () if pair.new.is_empty() => Some(Cause::Removed),
             () if was(Flags::EXPORTED) && !is(Flags::EXPORTED) => Some(Cause::Unexported),
             () if !was(Flags::PRIVATE) && is(Flags::PRIVATE) => Some(Cause::Private),
@@ -40,9 +40,9 @@ impl Comparison<'_> {
     }
 
     /// A function that answers for any name is added to keep old names working.
-    fn gains_fallback(&self) -> bool {
+    fn gains_fallback(&self, lost: DefinitionId) -> bool {
         let fallback = self.after.language(self.file).library.protocols.fallback;
-        self.difference.has_gained(fallback)
+        self.difference.has_gained_beside(lost, fallback)
     }
 
     pub fn check_loss(&self, pair: &Pair, cause: Cause) {

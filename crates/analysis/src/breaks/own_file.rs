@@ -1,11 +1,8 @@
 //! What a change breaks in its own file. The places there cannot be compared with earlier ones, so each is judged
 //! as it now stands.
 
-use rustc_hash::FxHashSet;
-
 use super::comparison::Comparison;
 use super::difference::Pair;
-use super::report::Cause;
 use crate::language::Habits;
 use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Outline, Place, Space, WHOLE};
 use crate::references::{Hit, Role, Verdict, role_of};
@@ -17,34 +14,6 @@ impl Comparison<'_> {
         Hit::new(self.file, at, verdict, Role::Read)
     }
 
-    /// A function inside another is no symbol, and only the code around it can miss it.
-    pub fn check_inner_functions(&self) {
-        let (old, new) = (self.old, self.new);
-        let names: FxHashSet<_> = new.ids().map(|id| new.name(id)).collect();
-        let is_lost = |&id: &DefinitionId| {
-            old[id].kind == Kind::Function
-                && old.is_local(id)
-                && !old.name(id).is_empty()
-                && !names.contains(old.name(id))
-        };
-        for lost in old.ids().filter(is_lost).filter(|_| new.errors.is_empty()) {
-            let (name, around) = (old.name(lost), old.owner(lost).map(|it| old.label(it)));
-            let misses_it = |mention: Expr| {
-                let meaning = self.after.meaning(self.file, mention);
-                matches!(new[mention].form, Form::Name(_))
-                    && meaning.route.is_empty()
-                    && meaning.symbols.is_empty()
-                    && new.enclosing(new[mention].scope).any(|it| Some(new.label(it)) == around)
-            };
-            let hit = |at| {
-                let mention = new.mentions_at(at).iter().copied().find(|&it| misses_it(it))?;
-                Some(self.own_hit(at, self.verdict_after(self.file, mention, lost)?))
-            };
-            let hits = occurrences(new.source(), name).filter_map(hit).collect();
-            self.report(name.into(), Cause::Removed, hits, Vec::new());
-        }
-    }
-
     /// A name counts if it is missing where the lost one was.
     pub fn own_uses(&self, lost: DefinitionId, admits_doubt: bool) -> Vec<Hit> {
         let (r, name, was) = (self.after, self.old.name(lost), &self.old[lost]);
@@ -53,6 +22,14 @@ impl Comparison<'_> {
             std::iter::once(&class)
                 .chain(r.ancestors(class).iter())
                 .any(|it| Some(r.outline(it.file).label(it.id)) == owner)
+        };
+        let is_in_class_body = |mention: Expr| {
+            self.has(Habits::CLASS_BODY_SCOPE)
+                && self.new.enclosing(self.new[mention].scope).next().map(|it| self.new.label(it)) == owner
+        };
+        let names_lost_namespace = |object: Expr| {
+            self.old.owner(lost).is_some_and(|it| self.old.name(it) == self.new.spelling(object))
+                && !r.meaning(self.file, object).is_found()
         };
         let judge = |mention| {
             let meaning = r.meaning(self.file, mention);
@@ -77,9 +54,12 @@ impl Comparison<'_> {
                     is_unbound && meaning.owners.is_empty() && meaning.rest == Rest::Absent
                 }
                 (None, Form::Member(object, _)) => {
-                    matches!(r.value(self.file, object), Value::Module(file, _) if file == self.file)
+                    let is_own = |it: &Value| matches!(it, Value::Module(file, _) if *file == self.file);
+                    r.value(self.file, object).branches().iter().any(is_own) || names_lost_namespace(object)
                 }
-                (Some(_), Form::Name(_)) if was.kind == Kind::Variant => is_unbound,
+                (Some(_), Form::Name(_)) if was.kind == Kind::Variant || is_in_class_body(mention) => {
+                    is_unbound
+                }
                 (Some(_), Form::Member(..)) if meaning.rest == Rest::Unknown && is_unbound => {
                     return (admits_doubt && self.new[mention].place != Place::Key)
                         .then_some(Verdict::Possible);

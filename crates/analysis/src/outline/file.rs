@@ -254,9 +254,13 @@ impl Outline {
             let it = &self[*id];
             !it.name.is_empty() && it.extent.start <= extent.start && extent.end <= it.extent.end
         };
-        // A holder is defined just before its literal, or else encloses it.
+        // A holder is defined just before its literal, is named just after it, or else encloses it.
         let before = (literal.0.saturating_sub(3)..literal.0).rev().map(DefinitionId);
-        before.chain(self.enclosing(self[literal].scope)).find(holds)
+        let after = self.by_position.partition_point(|&id| self[id].name.start < extent.end);
+        before
+            .chain(self.by_position.get(after).copied())
+            .chain(self.enclosing(self[literal].scope))
+            .find(holds)
     }
 
     /// `Cart.total`. Namespaces are left out.

@@ -78,6 +78,7 @@ impl Resolver<'_> {
             constant if constant.rest == Rest::Absent && matches!(shape, Value::Map(_) | Value::List(_)) => {
                 constant
             }
+            constant if *shape == Value::Plain && self.has_habit(file, Habits::IMPLICIT_THIS) => constant,
             constant if constant.symbols.is_empty() => found,
             _ if found.rest >= Rest::Lost && !self.has_habit(file, Habits::IMPLICIT_THIS) => found,
             constant => constant,
@@ -188,6 +189,29 @@ impl Resolver<'_> {
             imported.rest = Rest::Unknown;
         }
         imported
+    }
+
+    /// What a definition's name would mean without it: a base's member, or what a wildcard imports.
+    pub fn shadowed_by(&self, symbol: Symbol) -> Meaning {
+        let (file, it, name) = (symbol.file, self.definition(symbol), self.name(symbol));
+        let Some(class) = self.class_of(symbol) else {
+            if is_among(self.language(file).library.builtins, name) {
+                return Meaning::open(Rest::Outside, Value::outside("", name));
+            }
+            return self.through_wildcards(
+                file,
+                it.scope,
+                name,
+                Space::Any,
+                Some(it.name.start),
+                &mut Vec::new(),
+            );
+        };
+        let mut inherited = Meaning::default();
+        for base in self.bases(class).iter() {
+            inherited.merge(&self.member(base, name, Space::Any, file));
+        }
+        inherited
     }
 
     pub fn aliased(&self, alias: Symbol) -> Meaning {

@@ -94,11 +94,16 @@ impl Session {
         async move {
             let Some(step) = step.filter(|step| step.began.is_some()) else { return Ok(None) };
             let (own, judged, listed) = (session.clone(), step.clone(), CancellationToken::new());
-            let has_listed = listed.clone();
+            let (has_listed, given_up) = (listed.clone(), CancellationToken::new());
+            let _waiting = given_up.clone().drop_guard();
             let findings = session.within(LIMIT, async move {
                 let (step, must_stop) = (judged, || own.closed.is_cancelled());
                 step.looked.cancelled().await;
                 let mut snapshots = own.snapshots.lock().await;
+                // By now the changes may be a later step's, which would then find none.
+                if given_up.is_cancelled() {
+                    return None;
+                }
                 let found = |tree: &Tree| {
                     Some((tree.clone(), snapshots.changes(tree, &own.host, step.late_since, &must_stop)?))
                 };

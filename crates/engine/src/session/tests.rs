@@ -9,7 +9,9 @@ use serde_json::json;
 use testing::Scratch;
 use testing::daemon::serve_one_client;
 use tokio::runtime::Handle;
+use tokio::sync::OwnedMutexGuard;
 
+use super::watch::Snapshots;
 use super::*;
 use crate::answer::Answer;
 use crate::engine::Engine;
@@ -117,4 +119,52 @@ async fn cancelling_ends_one_call_and_closing_ends_all() {
     session.close();
     assert_eq!(hung.await.unwrap_err(), Error::Cancelled);
     assert!(session.calls.lock().is_empty());
+}
+
+fn declare(scratch: &Scratch, name: &str) {
+    scratch.write("p/csv.ts", format!("export function {name}() {{}}\n"));
+}
+
+/// In a project where `row.ts` calls `parse`, after `count` steps that waited in vain for a look at the disk.
+async fn after_slow_steps(scratch: &Scratch, count: usize) -> (Arc<Session>, OwnedMutexGuard<Snapshots>) {
+    let (session, root) = (session(scratch), scratch.project("p"));
+    declare(scratch, "parse");
+    scratch.write("p/row.ts", "import * as csv from './csv';\ncsv.parse();\n");
+    enter(&session, &root).await;
+    let slow_look = session.snapshots.clone().lock_owned().await;
+    for _ in 0..count {
+        assert!(session.engine.notices.take().is_empty());
+        drop(session.before_tool("bash", None));
+        assert!(session.after_step().await.unwrap().unwrap().text.contains("did not finish"));
+    }
+    (session, slow_look)
+}
+
+async fn tells_of_the_caller(session: &Arc<Session>) -> bool {
+    session.after_step().await.unwrap().is_some_and(|note| note.text.contains("row.ts:2"))
+}
+
+#[tokio::test]
+async fn a_check_that_was_given_up_does_not_swallow_the_next_steps_changes() {
+    let scratch = Scratch::new();
+    let (session, slow_look) = after_slow_steps(&scratch, 2).await;
+    let looked = session.before_tool("bash", None);
+    drop(slow_look);
+    looked.await.unwrap();
+    declare(&scratch, "split");
+    assert!(tells_of_the_caller(&session).await);
+}
+
+#[tokio::test]
+async fn after_three_slow_steps_only_edits_get_a_note_and_the_user_is_told() {
+    let scratch = Scratch::new();
+    let (session, slow_look) = after_slow_steps(&scratch, 3).await;
+    assert!(session.engine.notices.take()[0].text.contains("too long to list"));
+    drop(slow_look);
+    for (tool, is_told) in [("bash", false), ("edit", true)] {
+        declare(&scratch, "parse");
+        session.before_tool(tool, Some("csv.ts".into())).await.unwrap();
+        declare(&scratch, "split");
+        assert_eq!(tells_of_the_caller(&session).await, is_told, "{tool}");
+    }
 }

@@ -1,11 +1,5 @@
 // Generated from src/ by `npm run types`.
 
-/** @deprecated */
-export type Provided = ForeignTool
-
-/** @deprecated */
-export type Sent = SentAnswer
-
 /** One pi session. Callbacks must not throw. */
 export declare class Session {
   /** `onChange` is called when `tools`, `footer` or `takeNotices` may have something new. */
@@ -25,17 +19,13 @@ export declare class Session {
   /** A tool has run, and may have written `path` or other files. */
   toolFinished(tool: string, path?: string | undefined | null): void
   /** A tool is about to run. The files are taken as they are before the first of a step. It never rejects. */
-  beforeTool(tool: string, path?: string | undefined | null): Promise<void>
+  beforeTool(tool: string, path?: string | undefined | null, command?: string | undefined | null): Promise<void>
   /** All the tools of one message have ended. Gives a note, if there is something to say. It never rejects. */
   afterStep(): Promise<Note | null>
   /** Ends the waits of `beforeTool` and `afterStep`. */
   cancelStep(): void
   /** The model has stopped. Gives a line for the person, if it has left sure breaks. */
   afterRun(): string | null
-  /** For a host that does not tell of steps: `edit` or `write` is about to change `path`. It never rejects. */
-  beforeEdit(path: string): Promise<void>
-  /** That tool has ended. Gives a note for its result, if there is something to say. It never rejects. */
-  afterEdit(path: string): Promise<string | null>
   /** Rejects with a message for the model. `onWait` gets a line to show while the index catches up. */
   call(id: string, tool: string, args: unknown, onWait: (line: string) => void): Promise<Answer>
   /** Ends the call of that `id` at once. */
@@ -48,13 +38,6 @@ export declare class Session {
   suggestMentions(line: string): Promise<Suggestions>
   /** The definitions that a prompt mentions, if any. */
   expandMentions(prompt: string): Promise<Answer | null>
-  /** False if `leads` would give nothing for any prompt. */
-  givesLeads(): boolean
-  /**
-   * Leads for a prompt, if it is about the code and they come in time. It never rejects.
-   * The context already holds `answers`, and the files at `paths`.
-   */
-  leads(prompt: string, answers: Array<SentAnswer>, paths: Array<string>): Promise<Leads | null>
   /** Completes the symbol or the file in `/codegraph <line>`. */
   completeArgument(line: string): Promise<Array<Completion>>
   /** Runs `/codegraph <line>`. */
@@ -124,13 +107,6 @@ export interface Invocation {
 
 /** An answer in blocks for display, with no control characters. */
 export declare function layout(text: string): Array<Block>
-
-/** Guesses at where to start. */
-export interface Leads {
-  text: string
-  /** In the order of the text. */
-  files: Array<string>
-}
 
 /** What a step has broken, and which tests to run. */
 export interface Note {

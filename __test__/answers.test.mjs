@@ -90,7 +90,6 @@ test("C6: the guidance and the description promise only what holds", async (worl
   const { root } = await warmPi(world);
   const { guidance, declared } = await (await world.pi(root)).prompt();
   const { description } = declared.find(({ name }) => name === "codegraph_explore");
-  assert.match(description, /matches by words.*exact names/);
-  assert.match(guidance, /excerpts.*read a file for what they leave out/);
+  assert.match(description, /excerpts.*matches words, not meaning/);
   assert.doesNotMatch(`${guidance} ${description}`, /no need to read|already Read|is current/i);
 });

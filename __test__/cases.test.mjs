@@ -1,7 +1,8 @@
-// Each case of cases/ gives one answer by every route: the model's edits in a real pi, a script of its, and `check`.
+// A sample of cases/ gives one answer by every route: the model's edits in a real pi, a script of its, and `check`.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { casesOf, editedBy } from "./support/cases.mjs";
 import { bash, write } from "./support/model.mjs";
 import { filesIn } from "./support/notes.mjs";
 import { test } from "./support/world.mjs";
@@ -12,32 +13,9 @@ const FILLER = Object.fromEntries(
     Array.from({ length: 400 }, (_, line) => `-- filler ${file} and ${line} too\n`).join(""),
   ]),
 );
+/** All are asked in memory. Here one in so many is, besides those that need a shell or a large project. */
+const SAMPLE = 8;
 const KEPT = [".git", ".codegraph", "filler", "placeholder.lua"];
-
-function casesOf(kind) {
-  const text = readFileSync(join(import.meta.dirname, `cases/${kind}.txt`), "utf8");
-  return text
-    .split(/^=== /m)
-    .slice(1)
-    .map((part) => {
-      const [head, ...rest] = part.split(/^-- (.*) --\n/m);
-      const [name, ...lines] = head.trim().split("\n");
-      const stated = (key) =>
-        lines.filter((line) => line.startsWith(`${key}:`)).map((line) => line.slice(key.length + 2));
-      const files = Object.fromEntries(rest.flatMap((path, at) => (at % 2 === 0 ? [[path, rest[at + 1]]] : [])));
-      return { name, stated, files };
-    });
-}
-
-/** Each edited file's new text. */
-function editedBy({ stated, files }) {
-  const edited = {};
-  for (const line of stated("edit")) {
-    const [path, from, to] = `${line} `.replaceAll("\\n", "\n").split(" | ");
-    edited[path] = (edited[path] ?? files[path] ?? "").replace(from, () => to.replace(/ +$/, ""));
-  }
-  return edited;
-}
 
 /** One step for each way to make the case's change. */
 function routesOf(world, found) {
@@ -52,9 +30,9 @@ function routesOf(world, found) {
   };
 }
 
-for (const kind of ["forms", "imports", "languages", "large", "routes", "shapes", "tests"]) {
-  test(`each case of ${kind} gets its answer by every route`, async (world) => {
-    const cases = casesOf(kind);
+for (const kind of ["forms", "imports", "languages", "large", "mistakes", "routes", "shapes", "tests"]) {
+  test(`cases of ${kind} get their answer by every route`, async (world) => {
+    const cases = casesOf(kind).filter((_, at) => ["large", "routes"].includes(kind) || at % SAMPLE === 0);
     // The index plays no part in a note, so one serves every case.
     const root = await world.project("app", { "placeholder.lua": "function placeholder() end\n" });
     if (cases.some(({ stated }) => stated("large").length > 0)) world.write(root, FILLER);
@@ -66,14 +44,8 @@ for (const kind of ["forms", "imports", "languages", "large", "routes", "shapes"
     };
     assert.ok(cases.length > 0);
     for (const found of cases) {
-      const assertAnswer = (answer, route, text) => {
-        for (const key of ["broken", "tests"]) {
-          for (const expected of found.stated(key)) {
-            const message = `${found.name}, by ${route}: ${text}`;
-            assert.deepEqual([...new Set(answer[key])].sort(), expected.split(" ").filter(Boolean).sort(), message);
-          }
-        }
-      };
+      const expected = ["sure", "possible"].flatMap((key) => found.stated(key).map((place) => `${key}: ${place}`));
+      const [likely] = found.stated("tests").map((stated) => stated.split(" ").filter(Boolean));
       reset(found.files);
       world.commitAll(root);
       for (const [route, step] of Object.entries(routesOf(world, found))) {
@@ -84,13 +56,19 @@ for (const kind of ["forms", "imports", "languages", "large", "routes", "shapes"
           [],
         );
         const { sure, possible, tests } = filesIn(note);
-        assertAnswer({ broken: [...sure, ...possible], tests }, route, note);
+        const message = `${found.name}, by ${route}: ${note}`;
+        assert.deepEqual(new Set([...sure, ...possible]), new Set(expected.map((it) => it.split(/: ?/)[1])), message);
+        // A note names only those with good evidence.
+        if (likely) assert.deepEqual(new Set([...tests, ...likely]), new Set(likely), message);
       }
       const { code, stdout } = await world.shell(root, "check", "--json");
       const { breaks, tests } = JSON.parse(stdout);
-      const places = breaks.flatMap(({ places }) => places);
-      assertAnswer({ broken: places.map(({ file }) => file), tests }, "check", stdout);
-      assert.equal(code, places.some(({ sure }) => sure) ? 1 : 0, found.name);
+      const said = breaks.flatMap(({ message, places }) =>
+        places.map(({ file, line, sure }) => `${sure ? "sure" : "possible"}: ${file}:${line} ${message}`),
+      );
+      assert.deepEqual(new Set(said), new Set(expected), found.name);
+      if (likely) assert.deepEqual(new Set(tests), new Set(likely), `${found.name}: ${stdout}`);
+      assert.equal(code, found.stated("sure").length > 0 ? 1 : 0, found.name);
       await pi.send("new_session");
       pi.forget();
     }

@@ -46,7 +46,7 @@ test("check lists the changed symbols, the broken places and the tests, and leav
   assert.deepEqual(stdout.split("\n\n"), [
     "Changed:\n  src/csv.ts: removed parse; added split\n  src/new.ts: added fresh",
     PLACE,
-    "Likely tests:\n  test/head.test.ts",
+    "Likely tests:\n  test/head.test.ts\nThe tests command lists all that can reach the change.",
     "Not the project's own source code, so not checked: tsconfig.json.",
     "2 source files changed against HEAD: 1 place broken.\n",
   ]);
@@ -69,6 +69,7 @@ test("the JSON has the form that the manual gives", async (world) => {
     ...frame,
     base: world.git(root, "rev-parse", "HEAD").trim(),
     files: ["src/csv.ts"],
+    syntaxErrors: [],
     symbols: [
       { name: "parse", file: "src/csv.ts", line: 1, change: "removed" },
       { name: "split", file: "src/csv.ts", line: 1, change: "added" },
@@ -92,7 +93,8 @@ test("the JSON has the form that the manual gives", async (world) => {
       { name: "parse", file: "src/csv.ts", line: 1, column: 17, text: "export function parse(line: string) {" },
     ],
     moreDefinitions: 0,
-    places: [{ ...place, definition: 0 }],
+    places: [{ ...place, definition: 0, unlikely: false }],
+    remarks: [],
   });
 });
 
@@ -135,7 +137,10 @@ test("a wrong call gives 2 and a check that cannot finish gives 3, each with its
     "check",
   );
   assert.equal(half.code, 3);
-  assert.match(half.stdout, /A new syntax error is in src\/csv\.ts.*The check is not complete\.\n$/s);
+  assert.match(
+    half.stdout,
+    /A new syntax error is in src\/csv\.ts:1 \(Expected.*it could not be checked\. The check is not complete\.\n$/s,
+  );
   world.env.PATH = world.bin;
   await fails(root, ["check"], 3, /git is not on PATH/);
 });
@@ -232,12 +237,15 @@ test("nothing runs that the repository names, and no git of its own", async (wor
   const keys = "core.fsmonitor core.pager filter.own.clean filter.own.smudge diff.own.textconv diff.external";
   for (const key of [...keys.split(" "), "remote.origin.uploadpack"]) world.git(root, "config", key, program(key));
   for (const hook of ["post-index-change", "reference-transaction"]) program(hook);
-  world.write(root, { ".gitattributes": "* filter=own diff=own\n", "src/date.ts": "export const today = () => 2;\n" });
+  world.write(root, {
+    ".gitattributes": "* diff=own\ndate.ts filter=own\n",
+    "src/date.ts": "export const today = () => 22;\n",
+  });
   const { PATH } = world.env;
   program("git", "node_modules/.bin");
   world.env.PATH = [join(root, "node_modules/.bin"), PATH].join(delimiter);
 
-  assert.deepEqual(await checked(world, root), [0, [], ["src/date.ts"]]);
+  assert.deepEqual(await checked(world, root), [3, [], []]);
   const { code, stdout } = await world.shell(root, "check", "origin/old");
   assert.equal(code, 3);
   assert.match(stdout, /The earlier text of src\/csv\.ts.* is not known/);
@@ -272,6 +280,7 @@ test("the manual's pre-commit hook refuses a broken commit, and its CI step fail
   // It stands for the package cache: `npx` finds an installed bin and runs it.
   fs.mkdirSync(join(root, "node_modules/.bin"), { recursive: true });
   fs.symlinkSync(BIN, join(root, "node_modules/.bin/pi-codegraph-native"));
+  fs.symlinkSync(BIN, join(world.bin, "pi-codegraph-native"));
   const npx = process.env.PATH.split(delimiter).map((folder) => join(folder, "npx"));
   fs.symlinkSync(npx.find(fs.existsSync), join(world.bin, "npx"));
   Object.assign(world.env, { npm_config_offline: "true", npm_config_update_notifier: "false" });
@@ -301,20 +310,47 @@ test("in pi, check and tests take the same changes, with no index and no word to
   const pi = await world.pi(root);
   assert.deepEqual((await pi.command("check", /^Changed/)).split("\n\n").slice(1), [
     'parse was renamed to split, so these are broken:\n  src/head.ts:2: export const head = csv.parse("a");',
-    "Likely tests:\n  test/head.test.ts",
+    "Likely tests:\n  test/head.test.ts\nThe tests command lists all that can reach the change.",
     "2 source files changed against HEAD: 1 place broken.",
   ]);
   assert.match(await pi.command("check main"), /against the merge base with main \(\w{10}\): 1 place broken\.$/);
   assert.match(await pi.command("check nowhere"), /^git knows no commit nowhere/);
   const tests = async (typed) => (await pi.command(`tests ${typed}`)).split("\n").slice(1);
   const [ofHead, ofDate] = ["src/head.ts: test/head.test.ts", "src/date.ts: test/date.test.ts"];
-  assert.deepEqual(await tests(""), ["src/csv.ts: test/head.test.ts", "src/my page.ts: none found"]);
-  assert.deepEqual(await tests("src/my page.ts"), ["src/my page.ts: none found"]);
+  assert.deepEqual(await tests(""), [
+    "src/csv.ts: test/head.test.ts",
+    "src/my page.ts: test/date.test.ts, test/head.test.ts",
+  ]);
+  assert.deepEqual(await tests("src/my page.ts"), ["src/my page.ts: test/date.test.ts, test/head.test.ts"]);
   assert.deepEqual(await tests("src/head.ts 'src/my page.ts' src/date.ts"), [
     ofHead,
-    "src/my page.ts: none found",
+    "src/my page.ts: test/date.test.ts, test/head.test.ts",
     ofDate,
   ]);
   assert.deepEqual((await tests("src")).slice(1, 3), [ofDate, ofHead]);
   assert.deepEqual([pi.model.requests, world.others()], [[], []]);
+});
+
+test("the CI step fails on a merge of a new caller with a rename on main", async (world) => {
+  const root = library(world);
+  world.git(root, "switch", "--create", "feature");
+  world.commitAll(world.write(root, { "src/tail.ts": 'import { parse } from "./csv";\nparse("b");\n' }));
+  world.git(root, "switch", "main");
+  const renamed = Object.entries(LIBRARY).map(([path, text]) => [path, text.replaceAll("parse", "split")]);
+  world.commitAll(world.write(root, Object.fromEntries(renamed)));
+  // GitHub checks out the merge of a pull request into its base.
+  world.git(root, "switch", "--detach");
+  world.git(root, "merge", "--no-edit", "feature");
+  const { code, stdout } = await world.shell(root, "check", "main");
+  assert.match(stdout, /^src\/tail\.ts:1:10: broken, as src\/csv\.ts has no parse: /m);
+  assert.equal(code, 1);
+});
+
+test("an import of a file that git ignores, or that is no code, is no mistake", async (world) => {
+  const root = library(world);
+  const imports = (...names) => names.map((name) => `import "./${name}";\n`).join("");
+  world.write(root, { ".gitignore": "made.ts\n", "src/look.css": "", "src/app.ts": imports("made", "look.css") });
+  assert.equal((await world.shell(root, "check")).code, 0);
+  world.write(root, { "src/app.ts": imports("Look.css") });
+  assert.match((await world.shell(root, "check")).stdout, /broken, as \.\/Look\.css leads to no file/);
 });

@@ -36,7 +36,7 @@ test("status describes the project and starts no server", async (world) => {
   assert.match(
     report,
     new RegExp(
-      `Connection none until the next call\ncodegraph +${CODEGRAPH.version}, at .*\nTools +codegraph_explore, codegraph_show, codegraph_uses\nSaved`,
+      `Connection none until the next call\ncodegraph +${CODEGRAPH.version}, at .*\nTools +codegraph_explore, codegraph_show, codegraph_uses\nIn a shell .*pi-codegraph-native\\.mjs$`,
     ),
   );
   assert.deepEqual(starts(), []);
@@ -53,7 +53,7 @@ test("init builds the index with progress, and the tools are there at the next p
   const before = hooks();
   // Where codegraph cannot watch files, its init asks whether to install git hooks.
   const pi = await world.pi(root, { env: { CODEGRAPH_NO_WATCH: "1" } });
-  assert.match(await pi.command("status"), /not ready: there is no index here.*\/codegraph init/);
+  assert.match(await pi.command("status"), /build an index with \/codegraph init/);
   await pi.command("init", /^Indexed/);
   assert.ok(pi.footers.some((footer) => /^codegraph: indexing \(\w+/.test(footer)));
   assert.equal(pi.footers.at(-1), "codegraph: ready");

@@ -108,12 +108,12 @@ test("a server that cannot start is quoted, not retried in a storm, and loses it
   for (const { text, isError } of results) assert.ok(isError && text.includes("␛[31mthe disk is on fire"), text);
   // The pauses are 1 s, 2 s, 4 s and so on.
   assert.ok(logged("start") <= 1 + Math.log2(1 + (Date.now() - began) / 1000));
-  assert.equal((await pi.prompt()).guidance, undefined);
+  assert.doesNotMatch((await pi.prompt()).guidance, /explore/);
   assert.equal(pi.footers.at(-1), "codegraph: failed");
   assert.match(await pi.command("status"), /not ready: codegraph did not start.*on fire.*\/codegraph restart/s);
 
   rmSync(join(world.folder, "cannot-start"));
-  await until("the guidance is back", async () => (await pi.prompt()).guidance);
+  await until("the guidance is back", async () => (await pi.prompt()).guidance.includes("explore"));
   await works();
 });
 
@@ -144,7 +144,7 @@ test("a call has one deadline, however often its server dies and starts again", 
 
 test("an error while we update pi is told once as our bug, and pi carries on", async (world) => {
   world.write(world.folder, {
-    "broken.ts": `import extension from ${JSON.stringify(join(ROOT, "extension/index.ts"))};
+    "broken.ts": `import extension from ${JSON.stringify(join(ROOT, "extension/pi-codegraph-native/index.ts"))};
       export default (pi) => extension({ ...pi, getActiveTools() {
         if (new Error().stack.includes("offer")) throw new Error("no\\x1b tools");
         return pi.getActiveTools();

@@ -99,7 +99,7 @@ async function assertAnswers(world) {
 }
 
 test(
-  "with no Rust and no codegraph, pi install and init are everything, and npx checks",
+  "with no Rust and no codegraph, pi install gives notes, init gives explore, and the shell checks",
   { ...NOT_UNDER_WINE, version: null },
   async (world, t) => {
     const bundle = await upstream(world, `codegraph-${PLATFORM}`);
@@ -127,7 +127,7 @@ test(
       SIDECAR,
       "package.json",
     ]);
-    assert.match(fs.readFileSync(join(own, "THIRD-PARTY-NOTICES.txt"), "utf8"), /^tree-sitter-python .*\(MIT\)$/m);
+    assert.match(fs.readFileSync(join(own, "THIRD-PARTY-NOTICES.txt"), "utf8"), /^tree-sitter-go .*\(MIT\)$/m);
     for (const file of [...bins.map((it) => join(main, it)), join(own, SIDECAR)])
       fs.accessSync(file, fs.constants.X_OK);
 

@@ -61,15 +61,21 @@ for (const folder of CRATES) {
   });
 }
 
-test("no feature imports another", () => {
-  const features = modulesOf("crates/engine/src").filter(({ path }) => path[0] === "features" && path.length > 1);
-  const crossings = features.flatMap((module) =>
-    pathsIn(module)
-      .filter((to) => to[0] === "features" && to[1] !== module.path[1])
-      .map((to) => `${module.path.join("::")} → ${to.join("::")}`),
-  );
-  assert.ok(features.length > 0);
-  assert.deepEqual(crossings, []);
+test("no question imports another, and no feature of a session does", () => {
+  const features = {
+    "crates/queries/src": ["check", "show", "tests_to_run", "uses"],
+    "crates/session/src": ["guidance", "layout", "mentions", "notes", "repeats"],
+  };
+  for (const [folder, names] of Object.entries(features)) {
+    const modules = modulesOf(folder).filter(({ path }) => names.includes(path[0]));
+    const crossings = modules.flatMap((module) =>
+      pathsIn(module)
+        .filter((to) => names.includes(to[0]) && to[0] !== module.path[0])
+        .map((to) => `${module.path.join("::")} → ${to.join("::")}`),
+    );
+    assert.deepEqual([...new Set(modules.map(({ path }) => path[0]))].sort(), names);
+    assert.deepEqual(crossings, []);
+  }
 });
 
 test("no language is named outside languages/", () => {
@@ -86,9 +92,10 @@ test("no language is named outside languages/", () => {
     `\\b(${names.join("|")})\\b|"\\.?(${quoted.join("|")})"|languages::(${languages.join("|")})\\b|tree_sitter_`,
     "i",
   );
-  const modules = ["crates/analysis/src", "crates/engine/src"].flatMap(modulesOf);
-  // `identifiers` lists ordinary words that look like code, such as the names of products.
-  const outside = modules.filter(({ path }) => !["languages", "tests", "identifiers"].includes(path[0]));
+  const modules = ["analysis", "workspace", "queries", "session", "cli"].flatMap((name) =>
+    modulesOf(`crates/${name}/src`),
+  );
+  const outside = modules.filter(({ path }) => !["languages", "tests"].includes(path[0]));
   assert.ok(languages.length > 0 && modules.some(({ code }) => naming.test(code)));
   assert.deepEqual(
     outside
@@ -110,14 +117,22 @@ test("no module of extension/ imports in a circle", () => {
   assert.equal(findCycle(edges)?.join(" → "), undefined);
 });
 
-test("only the root package knows napi, the engine has no statics, and the tether has no SQLite", {
-  skip: IS_WINE && "no cargo",
-}, () => {
-  const tree = (name) =>
-    execFileSync("cargo", ["tree", "--locked", "--edges=normal", "--package", name], { cwd: ROOT, encoding: "utf8" });
-  assert.doesNotMatch(tree("engine"), /napi/);
+const tree = (name) =>
+  execFileSync("cargo", ["tree", "--locked", "--edges=normal", "--prefix=none", "--package", name], {
+    cwd: ROOT,
+    encoding: "utf8",
+  });
+const NEEDS_CARGO = { skip: IS_WINE && "no cargo" };
+
+test("only the root package knows napi, a session has no statics, and the tether has no SQLite", NEEDS_CARGO, () => {
+  assert.doesNotMatch(tree("session"), /napi/);
   assert.doesNotMatch(tree("mcp-tether"), /napi|sqlite/);
-  for (const { path, code } of modulesOf("crates/engine/src")) {
+  for (const { path, code } of ["session", "queries", "workspace"].flatMap((name) => modulesOf(`crates/${name}/src`))) {
     assert.doesNotMatch(code, /^\s*(pub\S* )?static /m, path.join("::"));
   }
+});
+
+test("the shell's front needs neither tokio nor codegraph", NEEDS_CARGO, () => {
+  assert.match(tree("cli"), /^analysis /m);
+  assert.doesNotMatch(tree("cli"), /^(tokio|codegraph|mcp|napi)\b/m);
 });

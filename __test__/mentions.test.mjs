@@ -142,10 +142,13 @@ test("uses gives the person every place of a common name, as file:line", NEEDS_T
   const terminal = await Terminal.open(world, join(root, "src"), { rows: 700 });
   await terminal.shows(/codegraph: ready/);
   await terminal.prompt("/codegraph uses get");
-  const all = await terminal.shows(/In all: 480 uses in 30 files, 450 only possible/);
+  const first = await terminal.shows(/In all: 480 uses in 30 files, 450 only possible/);
+  // An older pi shows a notice, which is never folded.
+  if (first.includes("Ctrl+O opens")) terminal.press("C-o");
+  const all = await terminal.shows(/m9\.py:18: unknown.*In all/s);
   const places = (pattern) => new Set(all.match(pattern)).size;
   assert.equal(places(/m\d+\.py:3: Own\d+\(\)\.get\(\)/g), 30);
-  assert.equal(places(/^ m\d+\.py:\d+: unknown\.get\(\)/gm), 450);
+  assert.equal(places(/^ ?m\d+\.py:\d+: unknown\.get\(\)/gm), 450);
 });
 
 test("what does not fit in 8,000 characters is an outline", async (world) => {
@@ -182,7 +185,7 @@ test("uses and tests answer with no turn, no context and no process", async (wor
   const pi = await world.pi(await world.project("app", ROUTER));
   assert.match(await pi.command("uses src/compose.ts#compose"), /^compose is defined at src\/compose\.ts:1.*15 uses/s);
   assert.equal(await pi.command("tests src/mail.ts"), "Likely tests:\nsrc/mail.ts: src/mail.test.ts");
-  assert.match(await pi.command("tests"), /^No source file has changed/);
+  assert.match(await pi.command("tests"), /^No file has changed/);
   assert.match(await pi.command("tests nowhere.ts"), /^There is no file or folder nowhere\.ts/);
   assert.match(await pi.command("uses"), /^Name a symbol/);
   assert.deepEqual([pi.model.requests, world.others()], [[], []]);
@@ -190,7 +193,7 @@ test("uses and tests answer with no turn, no context and no process", async (wor
   await pi.prompt(edit("src/combine.ts", "[]", "[1]"));
   assert.equal(
     await pi.command("tests"),
-    "Likely tests:\nsrc/combine.ts: none found\nsrc/compose.ts: src/compose.test.ts",
+    "Likely tests:\nsrc/combine.ts: src/compose.test.ts, src/mail.test.ts\nsrc/compose.ts: src/compose.test.ts",
   );
 });
 

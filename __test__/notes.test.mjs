@@ -4,6 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bash, edit, explore, write } from "./support/model.mjs";
 import { inBrief } from "./support/notes.mjs";
+import { until } from "./support/processes.mjs";
+import { seeded } from "./support/random.mjs";
 import { CARTS, lines, ROUTER, WEB_APP } from "./support/samples.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { test } from "./support/world.mjs";
@@ -25,7 +27,7 @@ const piIn = async (world, files, folder = "") => world.pi(join(await world.proj
 test("new parameters list the calls under any alias, and no namesake, with no process", async (world) => {
   assert.deepEqual(await notesOf(await piIn(world, ROUTER), NEW_PARAMETER), [
     "compose now takes other parameters. Not yet edited: src/base.ts:8; src/combine.ts:2; " +
-      `src/compose.test.ts${SIX}; src/lazy.ts:3. Possibly: src/base.ts:4.\n${TESTS}`,
+      `src/compose.test.ts${SIX}; src/lazy.ts:3. Possibly: src/base.ts:4.`,
   ]);
   assert.deepEqual(world.others(), []);
 });
@@ -33,10 +35,9 @@ test("new parameters list the calls under any alias, and no namesake, with no pr
 test("a rename lists imports and re-exports, and a re-export's rename lists those behind it", async (world) => {
   const mendFront = edit("src/index.ts", "compose as chain", "pipe");
   assert.deepEqual(await notesOf(await piIn(world, ROUTER), rename("compose", "pipe"), mendFront), [
-    "compose was renamed to pipe. Not yet edited: src/base.ts:1, :4, :8; src/compose.test.ts (7 uses); " +
-      `src/index.ts:1; src/lazy.ts:2, :3. Less likely: 1 other file.\n${TESTS}`,
-    "chain is no longer exported. Not yet edited: src/combine.ts:1, :2.\n" +
-      "Still to edit for compose: src/base.ts:1, :4, :8; src/compose.test.ts (7 uses); src/lazy.ts:2, :3.",
+    `compose was renamed to pipe. Not yet edited: src/base.ts:1, :4, :8; src/compose.test.ts:1, ${SIX}; ` +
+      "src/index.ts:1; src/lazy.ts:2, :3.",
+    "chain is no longer exported. Not yet edited: src/combine.ts:1, :2.",
   ]);
 });
 
@@ -68,7 +69,7 @@ test("over a chain of edits, with a sync between them, the first name's uses are
 test("an edit that leaves a bracket open is judged with the one that closes it", async (world) => {
   const open = edit("src/compose.ts", "const compose = (", "const pipe = memo((");
   const [first, second] = await notesOf(await piIn(world, ROUTER), open, edit("src/compose.ts", "\n};", "\n});"));
-  assert.equal(first, "A new syntax error is in src/compose.ts, so what the change breaks was not checked.");
+  assert.match(first, /^A new syntax error is in src\/compose\.ts:\d+ \(Expected.*breaks was not checked\.$/);
   assert.match(second, /^compose was (removed|renamed to pipe)\. Not yet edited: src\/base\.ts:1/);
 });
 
@@ -85,11 +86,11 @@ test("with a stale index, the lines are those on disk, and new and deleted files
   assert.deepEqual(await notesOf(pi, unseen, created, user, NEW_PARAMETER), [
     "",
     "",
-    "Likely tests: src/new/tax.test.ts",
+    "",
     "compose now takes other parameters. Not yet edited: src/base.ts:9; src/combine.ts:2. Possibly: src/base.ts:5.",
   ]);
   assert.deepEqual(await notesOf(pi, edit("src/new/tax.ts", "tax()", "tax(rate: number)")), [
-    "tax now takes other parameters. Not yet edited: src/new/tax.test.ts:2.\nLikely tests: src/new/tax.test.ts",
+    "tax now takes other parameters. Not yet edited: src/new/tax.test.ts:2.",
   ]);
 });
 
@@ -98,7 +99,7 @@ test("CRLF and a BOM change nothing, and paths start from the session's folder",
   const pi = await piIn(world, Object.fromEntries(saved), "src");
   assert.deepEqual(await notesOf(pi, { ...NEW_PARAMETER, args: { ...NEW_PARAMETER.args, path: "compose.ts" } }), [
     "compose now takes other parameters. Not yet edited: base.ts:8; combine.ts:2; " +
-      `compose.test.ts${SIX}; lazy.ts:3. Possibly: base.ts:4.\nLikely tests: compose.test.ts`,
+      `compose.test.ts${SIX}; lazy.ts:3. Possibly: base.ts:4.`,
   ]);
 });
 
@@ -178,19 +179,22 @@ test("a Go type that loses an interface breaks the places that pass it as one", 
   const pi = await piIn(world, { "main.go": main, "cart.go": cart });
   const note = "Cart no longer implements Payer. Not yet edited: main.go:7, :11.";
   const [wider, undone] = [edit("cart.go", "Total()", "Total(tax int)"), edit("cart.go", "tax int", "")];
-  assert.deepEqual(await notesOf(pi, wider, undone, edit("cart.go", "Total", "Sum")), [note, "", note]);
+  assert.deepEqual(await notesOf(pi, wider, undone, edit("cart.go", "Total", "Sum")), [
+    note,
+    "All listed places are mended.",
+    note,
+  ]);
 });
 
-test("a name with very many users stays within 600 characters, and counts the rest", async (world) => {
+test("a name with very many users lists 40 files whole, and counts the rest", async (world) => {
   const users = Array.from({ length: 80 }, (_, number) => [
     `src/users/user${number}.ts`,
     ROUTER["src/lazy.ts"].replace("./", "../"),
   ]);
   const pi = await piIn(world, { ...ROUTER, ...Object.fromEntries(users) });
   const [note] = await notesOf(pi, write("src/compose.ts", ""));
-  assert.ok(`[codegraph: ${note}]`.length <= 600, note);
-  const [, rest] = note.match(/^compose was removed\. .* src\/users\/\{user0\.ts, .*\} and (\d+) more files\./);
-  assert.equal(note.split("\n")[0].match(/\.ts\b/g).length + Number(rest), 84);
+  assert.match(note, /^compose was removed\. .*; src\/users\/user0\.ts:2, :3; .* and 44 more files\.$/);
+  assert.equal(note.match(/ src\/[\w/.]+\.ts:/g).length, 40);
 });
 
 test("in a language that is not parsed, lost names are looked for, and the note says so once", async (world) => {
@@ -200,7 +204,7 @@ test("in a language that is not parsed, lost names are looked for, and the note 
   assert.deepEqual(await notesOf(pi, ...steps), [`${limit}`, "", `a was removed. Possibly: b.rb:1.\n${limit}`]);
 });
 
-test("with no index, a damaged one, a failed edit or the setting off, there is no note", async (world) => {
+test("outside a project, with a damaged index and no git, a failed edit or the setting off, there is no note", async (world) => {
   const bare = world.write(world.mkdir("bare"), ROUTER);
   assert.deepEqual(await notesOf(await world.pi(bare), NEW_PARAMETER), [""]);
   assert.match(readFileSync(join(bare, "src/compose.ts"), "utf8"), /name: string/);
@@ -224,8 +228,56 @@ test(
     await terminal.prompt("Go on", NEW_PARAMETER, "All done");
     await terminal.shows(/All done/);
     terminal.press("C-o");
-    const screen = (await terminal.shows(/Likely/)).replace(/\s/g, "");
-    assert.match(screen, /name:string.*composenowtakesotherparameters.*调用␛\[45m\.ts:3.*Likelytests.*Alldone/);
+    const screen = (await terminal.shows(/Possibly/)).replace(/\s/g, "");
+    assert.match(screen, /name:string.*composenowtakesotherparameters.*调用␛\[45m\.ts:3.*Possibly.*Alldone/);
     assert.ok(!terminal.bytes.includes("\x1b[45m"));
   },
 );
+
+test("after any steps, the places that still stand are those that check gives against the start", async (world) => {
+  const TEXTS = {
+    "tax.py": [
+      "def levy(n): ...\n",
+      "def levy(n, region): ...\n",
+      "def duty(n): ...\n",
+      "def levy(n): ...\nRATE = 1\n",
+    ],
+    "cart.py": [
+      "from tax import levy\nlevy(1)\n",
+      "from tax import levy\nlevy(1, 2)\n",
+      "from tax import duty\nduty(1)\n",
+    ],
+    "till.py": [
+      "total = 1\n",
+      "total = levy(1)\n",
+      "from tax import levy\ntotal = levy(1)\n",
+      "import tax\ntotal = tax.RATE\n",
+    ],
+  };
+  const start = Object.fromEntries(Object.entries(TEXTS).map(([path, [first]]) => [path, first]));
+  const root = world.commitAll(world.write(await world.project("app", start), { ".gitignore": ".codegraph\n" }));
+  const random = seeded("steps");
+  const pick = (all) => all[Math.floor(random() * all.length)];
+  let brokenRuns = 0;
+  const pi = await world.pi(root);
+  for (let run = 0; run < 12; run++) {
+    const paths = Array.from({ length: 4 }, () => pick(Object.keys(TEXTS)));
+    const steps = paths.map((path) => [path, pick(TEXTS[path])]);
+    const earlier = pi.notices.length;
+    await pi.prompt(...steps.map(([path, text]) => write(path, text)));
+    const { breaks } = JSON.parse((await world.shell(root, "check", "--json")).stdout);
+    const sure = breaks.flatMap(({ places }) => places).filter(({ sure }) => sure);
+    const places = new Set(sure.map(({ file, line }) => `${file}:${line}`));
+    const told = () =>
+      pi.notices
+        .slice(earlier)
+        .join()
+        .match(/(\d+) places? still broken/)?.[1];
+    if (places.size > 0) await until(`the line on ${[...places]} after ${JSON.stringify(steps)}`, told);
+    assert.equal(Number(told() ?? 0), places.size, JSON.stringify(steps));
+    brokenRuns += Number(places.size > 0);
+    world.write(root, start);
+    await pi.send("new_session");
+  }
+  assert.ok(brokenRuns > 2 && brokenRuns < 12);
+});

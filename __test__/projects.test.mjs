@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { explore } from "./support/model.mjs";
+import { explore, show } from "./support/model.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
 const firstLine = (text) => text.split("\n")[0];
@@ -56,21 +56,19 @@ test("projectPath may be typed in any usual way, and goes to that project's own 
   }
 });
 
-test("C6: a worktree is told whose code it gets, until it has an index of its own", async (world) => {
+test("a worktree inside the checkout gets explore only once it has an index of its own", async (world) => {
   const root = await world.project("alpha");
   world.git(world.commitAll(root), "worktree", "add", ".worktrees/feature");
   const worktree = join(root, ".worktrees/feature");
   world.write(worktree, { "src/alpha.ts": sourceOf("alpha")["src/alpha.ts"].replace("from alpha", "from the branch") });
 
   const pi = await world.pi(join(worktree, "src"));
-  await pi.ask("alphaCart total");
-  const { text, details, guidance } = await pi.ask("alphaCart total");
-  assert.ok(
-    firstLine(text).includes(`${worktree} is a git worktree`) && firstLine(text).includes(`checkout at ${root} `),
-  );
-  assert.equal(details.warning, "other checkout");
-  assert.doesNotMatch(text, /do not Read/i);
-  assert.match(guidance, /another checkout, whose code may differ/);
+  const { tools, guidance, results } = await pi.prompt(show(["alphaCart.total"]));
+  assert.deepEqual(tools, ["codegraph_show", "codegraph_uses"]);
+  assert.match(results[0].text, /hello from the branch/);
+  assert.doesNotMatch(guidance, /explore|index/);
+  const fromOutside = await (await world.pi(root)).ask("alphaCart total", { projectPath: worktree });
+  assert.ok(fromOutside.isError && fromOutside.text.includes("worktree with no index of its own"), fromOutside.text);
   assert.equal(pi.notices.filter((notice) => /worktree.*\/codegraph init/.test(notice)).length, 1);
 
   await pi.command("init", /^Indexed/);

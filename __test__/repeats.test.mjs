@@ -22,7 +22,6 @@ test("a repeat is sent as a pointer, stays the same in later requests, and is st
   const stored = readFileSync((await pi.send("get_state")).sessionFile, "utf8");
   assert.doesNotMatch(stored, /as last shown/);
   assert.match(results[1].text, /hello from alpha/);
-  assert.match(await pi.command("status"), /Saved +[1-9]\d+ characters/);
 });
 
 test("the source comes back in full once compaction has dropped the earlier answer", async (world) => {

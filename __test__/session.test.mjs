@@ -151,7 +151,9 @@ test("an error of codegraph's reaches the model as an error", async (world) => {
   assert.match(text, /query must be a non-empty string/);
 });
 
-test("without codegraph the model is told nothing and the user is told once", { version: null }, async (world) => {
+test("without codegraph the model is told nothing of it, and the user is told once", {
+  version: null,
+}, async (world) => {
   const root = await world.project("alpha");
   // What a repository ships is not found, even through a relative PATH entry.
   cpSync(codegraphScript(), join(root, "codegraph"));
@@ -164,12 +166,13 @@ test("without codegraph the model is told nothing and the user is told once", { 
   await pi.prompt();
   await pi.send("new_session");
   await pi.prompt();
-  for (const { tools, guidance } of pi.model.requests) assert.deepEqual([tools, guidance], [[], undefined]);
+  for (const { tools, guidance } of pi.model.requests)
+    assert.deepEqual([tools, /index|explore/.test(guidance)], [["codegraph_show", "codegraph_uses"], false]);
   assert.equal(pi.notices.length, 1);
   assert.match(pi.notices[0], /^codegraph is not on PATH, and did not come with .*`npm install -g @colbymchenry/);
 
   world.install(codegraphScript());
-  assert.deepEqual((await pi.prompt()).tools, ["codegraph_explore", "codegraph_show", "codegraph_uses"]);
+  assert.deepEqual((await pi.prompt()).tools, ["codegraph_show", "codegraph_uses", "codegraph_explore"]);
 });
 
 for (const [fault, files, reason] of [
@@ -190,7 +193,7 @@ for (const [fault, files, reason] of [
 
 test("it also works when a file of the user's imports it", async (world) => {
   world.write(world.folder, {
-    "mine.ts": `export { default } from ${JSON.stringify(join(ROOT, "extension/index.ts"))};`,
+    "mine.ts": `export { default } from ${JSON.stringify(join(ROOT, "extension/pi-codegraph-native/index.ts"))};`,
   });
   const pi = await world.pi(await world.project("alpha"), { extensions: [join(world.folder, "mine.ts")] });
   assert.ok((await pi.prompt()).guidance);

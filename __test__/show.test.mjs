@@ -61,7 +61,7 @@ test("each kind of entry gets its answer, and no process starts", EVERYWHERE, as
   assert.match(await answer("depth"), /\n {2}3 in Queue\.__init__: self\.depth = 0\n {2}8 in Queue\.push: /);
   assert.match(
     await answer("the queue is closed"),
-    /^.* 2 lines as text:\nsrc\/web\/queue\.py\n.*\ndocs\/errors\.md\n/,
+    /^.* 2 lines as text:\nsrc\/web\/queue\.py\n.*\nLeft out: docs\/errors\.md \(1\)\.$/,
   );
   assert.match(await answer("Scafold"), /^Scafold: no definition, file or text is found\. Nearest names: Scaffold/);
   const brief = await pi.prompt(show(["push", "_flush"], { brief: true }));
@@ -103,12 +103,12 @@ test("odd requests each get a short, clear answer", async (world) => {
   }
 });
 
-test("what does not fit in 30,000 characters is named with its size", async (world) => {
+test("the first that are asked for come first, and what does not fit in 30,000 characters is named with its size", async (world) => {
   const long = (name, count) => lines(`def ${name}():`, ...Array(count).fill(`    work("${"x".repeat(50)}")`));
   const pi = await piIn(world, { "a.py": long("first", 300) + long("second", 250) + long("third", 5) });
   const { text } = await pi.prompt(show(["first", "second", "third"]));
   assert.ok(text.length <= 30_000);
-  assert.match(text, /^[^\n]*first, lines 1-301: \d{5} characters, which do not fit\..*\n552\t.*\n558\t/s);
+  assert.match(text, /\n301\t.*second, lines 302-552: \d{5} characters, which do not fit\..*\n558\t/s);
 });
 
 test("source that the request holds becomes a pointer", async (world) => {
@@ -138,7 +138,7 @@ test("in a worktree, its own code is shown and searched", async (world) => {
 test("the command, the shell and a mention are the same look-up", async (world) => {
   const root = await world.project("app", APP);
   const pi = await world.pi(root);
-  assert.equal(await pi.command("show Queue.push"), PUSH.replaceAll("\t", "   "));
+  assert.equal(await pi.command("show Queue.push"), PUSH);
   assert.match(await pi.command("show 'the queue is closed' --brief push"), /2 lines as text.*push, lines 5-9$/s);
   assert.deepEqual(await world.shell(root, "show", "push"), { code: 0, stdout: `${PUSH}\n`, stderr: "" });
   const { excerpts } = JSON.parse((await world.shell(root, "show", "--json", "push")).stdout);
@@ -155,7 +155,7 @@ test("it costs at most 700 characters of every request, and the setting takes th
   const on = await offered();
   world.settings({ show: false });
   const off = await offered();
-  assert.match(on.guidance, /call codegraph_show with all of them at once.*in words goes to codegraph_explore/);
+  assert.match(on.guidance, /give codegraph_show all the names .*in words goes to codegraph_explore/);
   assert.deepEqual(
     [off.tools, /show/.test(off.guidance.replace("shows", ""))],
     [["codegraph_explore", "codegraph_uses"], false],

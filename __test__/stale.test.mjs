@@ -74,14 +74,11 @@ test("A5: folders that codegraph indexes against their looks are waited for, and
     "codegraph.json": JSON.stringify({ include: ["generated/api/"], exclude: ["legacy/"] }),
   });
   const { pi } = await warmPi(world, { root: world.commitAll(root) });
-  for (const [at, folder] of [
-    ".pi/extensions/x",
-    "src/main/java/com/x/build",
-    "vendor/x",
-    "generated/api/v1",
-  ].entries()) {
+  for (const [at, folder] of [".pi/extensions/x", "src/main/java/com/x/build", "vendor/x"].entries()) {
     assertFresh(await pi.prompt(writeByBash(`${folder}/a.ts`, `taken${at}`), explore(`taken${at}`)), `taken${at}`);
   }
+  const ignored = await pi.prompt(writeByBash("generated/api/v1/a.ts", "included"), explore("included"));
+  assert.match(ignored.text, /^\[Not shown, as ignored by git or secret: generated\/api\/v1\/a\.ts\.\]/);
   const skipped = ["out", "legacy", "scratch", "generated/other"].map((folder) =>
     writeByBash(`${folder}/a.ts`, "skipped"),
   );

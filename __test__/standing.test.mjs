@@ -1,21 +1,20 @@
 // Knowing where you stand: hints, the footer, print mode, and what codegraph tells the user.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { createServer } from "node:http";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { code, holdLock } from "./support/edits.mjs";
 import { explore } from "./support/model.mjs";
 import { until } from "./support/processes.mjs";
-import { PI } from "./support/programs.mjs";
+import { PI, QUIET } from "./support/programs.mjs";
 import { NEEDS_TMUX, Terminal } from "./support/terminal.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
 test("a repository with no index gets one hint, ever, and nothing is written in it", NEEDS_TMUX, async (world) => {
   const root = world.commitAll(world.write(world.mkdir("alpha"), sourceOf("alpha")));
   const terminal = await Terminal.open(world, join(root, "src"), { quietStartup: false });
-  const screen = await terminal.shows(/alpha has no CodeGraph index\. \/codegraph init builds one\./);
-  assert.match(screen, /\[Extensions\] *\n +pi-codegraph-native *\n/);
+  await terminal.shows(/\[Extensions\] *\n +pi-codegraph-native *\n/);
+  await terminal.prompt("Go on", "All done");
+  await terminal.shows(/alpha has no CodeGraph index\. \/codegraph init builds one, so that/);
   for (const folder of [root, world.mkdir("plain")]) {
     const pi = await world.pi(folder);
     await pi.prompt();
@@ -35,6 +34,7 @@ test("in a worktree, init starts from a copy of the main checkout's index", asyn
   await (await world.pi(main)).ask("onlyInTheMain");
 
   const pi = await world.pi(join(tree, "src"));
+  await pi.prompt();
   await until("the hint", () =>
     pi.notices.some((notice) => /tree is a git worktree with no .* from a copy of the main checkout's/.test(notice)),
   );
@@ -62,20 +62,20 @@ for (const [kind, place] of [
     world.git(main, "worktree", "add", "--detach", tree);
 
     const terminal = await Terminal.open(world, tree, { columns: 250 });
-    await terminal.shows(hint.source);
     await terminal.prompt("Go on", "All done");
+    await terminal.shows(hint.source);
     assert.equal((await terminal.shows(/All done/)).match(hint).length, 1);
     await terminal.prompt("/codegraph init ");
     await terminal.shows(/Indexed .*tree, from a copy of the main checkout's index.*codegraph: ready/s);
   });
 }
 
-test("the footer tells another checkout", async (world) => {
+test("the footer tells a worktree with no index", async (world) => {
   const main = world.commitAll(await world.project("alpha"));
   world.git(main, "worktree", "add", "inner");
   const pi = await world.pi(join(main, "inner"));
   await pi.prompt();
-  assert.equal(pi.footers.at(-1), "codegraph: other checkout");
+  assert.equal(pi.footers.at(-1), "codegraph: worktree has no index");
 });
 
 test("during a sync the footer counts its files, and status answers with no process", async (world) => {
@@ -134,28 +134,23 @@ test(
   },
 );
 
-test(
-  "the first init says that codegraph sends statistics, with a way to stop that which works, and it stays on the screen",
-  { ...NEEDS_TMUX, version: null },
-  async (world, t) => {
-    const sink = createServer((_request, response) => response.end());
-    await once(sink.listen(0, "127.0.0.1"), "listening");
-    t.after(() => sink.close());
-    Object.assign(world.env, {
-      DO_NOT_TRACK: undefined,
-      CODEGRAPH_TELEMETRY: undefined,
-      CODEGRAPH_TELEMETRY_ENDPOINT: `http://127.0.0.1:${sink.address().port}`,
-    });
-    const terminal = await Terminal.open(world, world.write(world.mkdir("alpha"), sourceOf("alpha")), { columns: 500 });
-    await terminal.prompt("/codegraph init ");
-    const screen = await terminal.shows(/Indexed /);
-    const notices = [...screen.matchAll(/codegraph collects anonymous usage stats.*"(.*) telemetry off"/g)];
-    assert.equal(notices.length, 1);
-    const { stdout } = await world.run([
-      "sh",
-      "-c",
-      `${notices[0][1]} telemetry off && ${notices[0][1]} telemetry status`,
-    ]);
-    assert.match(stdout, /Telemetry: disabled/);
-  },
-);
+/** What a codegraph that we start is given, with none of the tests' own switches set. */
+async function switchesWith(world, env) {
+  const script =
+    'echo "$CODEGRAPH_TELEMETRY $CODEGRAPH_NO_UPDATE_CHECK $CODEGRAPH_NO_DOWNLOAD" >> "$HOME/given"; exec "$0" "$@"';
+  world.settings({ command: "/bin/sh", args: ["-c", script, join(world.bin, "codegraph")] });
+  const unset = Object.fromEntries(Object.keys(QUIET).map((name) => [name, undefined]));
+  const pi = await world.pi(await world.project("alpha"), { env: { ...unset, PI_OFFLINE: "1", ...env } });
+  assert.match((await pi.ask("alphaCart")).text, /hello from alpha/);
+  await pi.command("status");
+  return [...new Set(readFileSync(join(world.home, "given"), "utf8").trim().split("\n"))];
+}
+
+test("the codegraph that we start is told to send no statistics, ask for no update and download nothing", async (world) => {
+  assert.deepEqual(await switchesWith(world, {}), ["0 1 1"]);
+});
+
+test("the user's own word on codegraph's statistics stands", async (world) => {
+  const env = { CODEGRAPH_TELEMETRY: "1", DO_NOT_TRACK: "1" };
+  assert.deepEqual(await switchesWith(world, env), ["1 1 1"]);
+});

@@ -11,11 +11,16 @@ import { BUILT, CODEGRAPH, PI, TETHER } from "./support/programs.mjs";
 import { countStarts } from "./support/servers.mjs";
 import { sourceOf, test } from "./support/world.mjs";
 
+const OWN_TOOLS = ["codegraph_show", "codegraph_uses"];
 const databaseOf = (root) => join(root, ".codegraph/codegraph.db");
 
-async function assertNotReady(pi, footer, cause) {
-  const { tools, guidance } = await pi.prompt();
-  assert.deepEqual([tools, guidance, pi.footers.at(-1)], [[], undefined, `codegraph: ${footer}`]);
+/** In a git checkout, the tools that need no index are still there. */
+async function assertNotReady(pi, footer, cause, ownTools = []) {
+  const { tools, guidance = "" } = await pi.prompt();
+  assert.deepEqual(
+    [tools, /index|explore/.test(guidance), pi.footers.at(-1)],
+    [ownTools, false, `codegraph: ${footer}`],
+  );
   assert.match(await pi.command("status", /^CodeGraph/), new RegExp(`^CodeGraph is not ready: .*${cause}`));
   const doctor = await pi.command("doctor", /^CodeGraph/);
   assert.match(doctor, new RegExp(`✗ Index .*${cause}`));
@@ -39,7 +44,7 @@ test("B1: an index of ignored repositories is empty, and codegraph's remedy work
   ignoredChild(world, root);
   const pi = await world.pi(root);
   const [remedy] = (await pi.command("init", /codegraph says/)).match(/\{ "includeIgnored".*/);
-  await assertNotReady(pi, "index empty", "is empty");
+  await assertNotReady(pi, "index empty", "is empty", OWN_TOOLS);
   assert.equal((await pi.confirm("init", false)).outcome, "The index was left as it is.");
   world.write(root, { "codegraph.json": remedy });
   await pi.confirm("init", true, /^Indexed/);
@@ -104,7 +109,7 @@ test("B4, B5: an ignored repository is not covered, init indexes it, and the par
   const parent = await world.project("beta");
   const child = ignoredChild(world, parent);
   const pi = await world.pi(join(child, "src"));
-  await assertNotReady(pi, "folder not covered", "does not cover");
+  await assertNotReady(pi, "folder not covered", "does not cover", OWN_TOOLS);
   const above = await world.pi(parent);
   assert.match((await above.ask("alphaCart", { projectPath: "child" })).text, /does not cover/);
 
@@ -240,19 +245,26 @@ test("a database that is replaced and cut short all the time never takes its rea
   assert.ok(!addon.takeNotices().some(({ text }) => text.includes("bug")));
 });
 
-test("we hold nothing open that would block codegraph index or uninit", LINUX, async (world) => {
-  const { pi, root } = await warmPi(world);
-  const held = fs.readdirSync(`/proc/${pi.pid}/fd`).map((fd) => {
-    try {
-      return fs.readlinkSync(`/proc/${pi.pid}/fd/${fd}`);
-    } catch {
-      return "closed meanwhile";
-    }
-  });
-  assert.doesNotMatch(held.join() + fs.readFileSync(`/proc/${pi.pid}/maps`), /codegraph\.db/);
-  await world.attached();
-  await world.codegraph(root, "index");
-  await assertReady(pi);
-  await world.codegraph(root, "uninit", "--force");
-  assert.deepEqual((await pi.prompt()).tools, []);
-});
+test(
+  "nothing that we hold blocks codegraph index or uninit, and a deleted database is let go",
+  LINUX,
+  async (world) => {
+    const { pi, root } = await warmPi(world);
+    const held = () =>
+      fs.readdirSync(`/proc/${pi.pid}/fd`).map((fd) => {
+        try {
+          return fs.readlinkSync(`/proc/${pi.pid}/fd/${fd}`);
+        } catch {
+          return "closed meanwhile";
+        }
+      });
+    assert.doesNotMatch(fs.readFileSync(`/proc/${pi.pid}/maps`, "utf8"), /codegraph\.db/);
+    assert.equal(held().filter((file) => file.includes("codegraph.db")).length, 1);
+    await world.attached();
+    await world.codegraph(root, "index");
+    await assertReady(pi);
+    await world.codegraph(root, "uninit", "--force");
+    assert.deepEqual((await pi.prompt()).tools, []);
+    assert.doesNotMatch(held().join(), /codegraph\.db/);
+  },
+);

@@ -110,15 +110,45 @@ test("another extension that has the database open keeps its lock on it", {
   const neighbour = `import { DatabaseSync } from "node:sqlite";
       const database = new DatabaseSync(${JSON.stringify(databaseOf(root))});
       database.exec("SELECT count(*) FROM nodes");
-      export default (pi) => pi.registerCommand("close", { handler: async () => database.close() });`;
+      export default (pi) => pi.on("session_shutdown", () => database.close());`;
   const extensions = [join(world.write(world.folder, { "neighbour.mjs": neighbour }), "neighbour.mjs")];
   const pi = await world.pi(root, { args: ["-e", ...extensions], env: { NODE_NO_WARNINGS: "1" } });
-  assert.match(await pi.command("status"), /another extension in this pi has it open/);
+  assert.match(await pi.command("status"), /2 files.*up to date/);
   assert.match(await pi.command("uses round"), /src\/alpha\.ts:7/);
   const lock = new RegExp(`POSIX +\\S+ +READ +${pi.pid} \\S+:${fs.statSync(databaseOf(root)).ino} `);
   assert.match(fs.readFileSync("/proc/locks", "utf8"), lock);
-  await pi.send("prompt", { message: "/close" });
-  assert.match(await pi.command("status"), /2 files.*up to date/);
+});
+
+test("another extension never loses its lock, whenever it opens the database", {
+  appliesIf: LINUX.appliesIf && PI.version >= "1",
+}, async (world) => {
+  const root = await world.project("alpha");
+  const neighbour = `import { readFileSync } from "node:fs";
+      import { DatabaseSync } from "node:sqlite";
+      const lock = new RegExp("READ +" + process.pid + " \\\\S+:${fs.statSync(databaseOf(root)).ino} ");
+      const turn = () => new Promise(setImmediate);
+      let [isDone, opened, lost] = [false, 0, 0];
+      async function openAgainAndAgain() {
+        for (; !isDone; opened++) {
+          const database = new DatabaseSync(${JSON.stringify(databaseOf(root))});
+          database.exec("SELECT count(*) FROM nodes");
+          await turn();
+          // The kernel's list can pass over a line while other locks come and go.
+          if ([1, 2, 3].every(() => !lock.test(readFileSync("/proc/locks", "utf8")))) lost++;
+          database.close();
+          await turn();
+        }
+      }
+      export default (pi) => {
+        pi.registerCommand("begin", { handler: async () => void openAgainAndAgain() });
+        pi.registerCommand("end", { handler: async (_, ctx) => { isDone = true; ctx.ui.notify("lost " + lost + " of " + opened); } });
+      };`;
+  const extension = join(world.write(world.folder, { "neighbour.mjs": neighbour }), "neighbour.mjs");
+  const pi = await world.pi(root, { args: ["-e", extension], env: { NODE_NO_WARNINGS: "1" } });
+  await pi.send("prompt", { message: "/begin" });
+  for (let read = 0; read < 300; read++) await pi.command(`uses missing${read}`);
+  await pi.send("prompt", { message: "/end" });
+  assert.match(pi.notices.at(-1), /^lost 0 of \d{2,}/);
 });
 
 test("a look at the disk that hangs holds up no prompt for long, and the tools come when it ends", async (world) => {
@@ -145,9 +175,8 @@ test("a look at the disk that hangs holds up no prompt for long, and the tools c
   assert.match((await pi.ask("alphaCart total")).text, /hello from alpha/);
 });
 
-test("doctor names a cache that cannot be written, and that leads are off for it", async (world) => {
-  world.settings({ leads: true });
-  world.write(world.agentDir, { "cache/pi-codegraph-native/leads": "a file in the way" });
+test("doctor names a cache that cannot be written", async (world) => {
+  world.write(world.agentDir, { "cache/pi-codegraph-native/answers": "a file in the way" });
   const pi = await world.pi(await world.project("alpha"));
-  assert.match(await pi.command("doctor"), /1 check failed.*✗ Cache +cannot write in .*leads: .*there are no leads/s);
+  assert.match(await pi.command("doctor"), /1 check failed.*✗ Cache +cannot write in .*answers: /s);
 });

@@ -15,7 +15,7 @@ test(
   async (world) => {
     const pi = await world.pi(await world.project("app", ROUTER));
     const { text, guidance, details } = await pi.prompt(uses("compose"));
-    const [steps, mail, tests] = text.split("\n\n");
+    const [steps, mail, possible, remarks, tests] = text.split("\n\n");
     const inString = 'Possible, 1 use in strings:\nsrc/base.ts\n  8 in Base.dispatch: return compose([])("compose()");';
     assert.match(
       steps,
@@ -25,13 +25,18 @@ test(
     assert.match(steps, /src\/combine\.ts\n.*\n {2}2 in every: .*chain\(\[\]\)/);
     assert.match(steps, /3 in later: return compose/);
     assert.match(mail, /^compose is defined at src\/mail\.ts:1.*\n3 uses:\nsrc\/mail\.ts\n {2}4 in draft: /);
+    assert.deepEqual(
+      [possible, remarks],
+      [inString, "Named in 1 line of comments and docs:\nsrc/base.ts\n  7: // compose(nothing) is only a comment"],
+    );
     assert.equal(tests, "Every file was searched.\nLikely tests: src/compose.test.ts, src/mail.test.ts");
-    assert.match(details.summary, /18 uses in 7 files$/);
-    assert.match(guidance, /Before you rename .* call codegraph_uses/);
+    assert.match(details.summary, /19 uses in 7 files, 1 only possible$/);
+    assert.match(guidance, /codegraph_uses saves a grep/);
     assert.deepEqual(world.others(), []);
 
     const narrowed = (await pi.prompt(uses("compose", { path: "./src/mail.ts" }))).text.split("\n\n");
-    assert.deepEqual(narrowed.slice(0, 2), [mail, inString]);
+    // The string is in a file that has the other `compose`.
+    assert.deepEqual(narrowed.slice(0, 2), [mail, "Unlikely: 1 as a mere word of a string or a text."]);
     assert.match(
       (await pi.prompt(uses("compose", { path: "src/base.ts" }))).text,
       /^\[src\/base\.ts does not define compose/,
@@ -66,7 +71,7 @@ test("it stays within 4,000 characters, by leaving out the texts of lines before
   assert.match(text, /645 uses:/);
   assert.match(text, /\nsrc\/user29\.ts\n {2}2: compose.*\n {2}also 1, 3, .*, 21\n/);
   const person = await pi.command("uses src/compose.ts#compose");
-  assert.equal(person.match(/^src\/\S+:\d+/gm).length, 645);
+  assert.equal(person.match(/^src\/\S+:\d+/gm).length, 646);
   assert.match(text, /Likely tests: src\/compose\.test\.ts$/);
 });
 
@@ -98,7 +103,7 @@ test("other encodings are read, ignored files are not, and one that is too large
   });
   const { text, details } = await (await world.pi(root)).prompt(uses("src/compose.ts#compose"));
   assert.match(text, /^\[Too large, so not searched: src\/old\/huge\.js\.\]\n.*\n21 uses:/s);
-  assert.doesNotMatch(text, /made|node_modules|Possible|Every file/);
+  assert.doesNotMatch(text, /made|node_modules|not parsed|Every file/);
   assert.equal(details.warning, "not all checked");
 });
 
@@ -136,3 +141,39 @@ for (const version of ["0.9.9", "1.4.1"]) {
     );
   });
 }
+
+test("a name that only the index still has is not offered as its own nearest", async (world) => {
+  const root = world.write(await world.project("alpha"), { "src/alpha.ts": "export const other = 1;\n" });
+  const { text } = await (await world.pi(root)).prompt(uses("alphaCart"));
+  assert.match(text, /^No file defines or uses alphaCart\./);
+  assert.doesNotMatch(text, /Nearest.*alphaCart/);
+});
+
+test("it gives a file's importers, counts mere words, and names the docs last", async (world) => {
+  const root = await world.project("app", {
+    "shop/cart.py": "class Cart:\n    def add(self, item): ...\n",
+    "shop/till.py": 'from shop.cart import Cart\nprint("add one more")\nCart().add(1), Cart().add(2)\n',
+    "pyproject.toml": '[project.scripts]\ncart = "shop.cart:Cart"\n',
+    "README.md": "Call `Cart.add` to add a line.\n",
+  });
+  const pi = await world.pi(root);
+  const ask = async (symbol) => (await pi.prompt({ name: "codegraph_uses", args: { symbol } })).results[0].text;
+  assert.match(
+    await ask("Cart.add"),
+    /\n2 uses:\nshop\/till\.py\n {2}3 ×2: .*\n\nUnlikely: 1 as a mere word .*\n\nNamed in 1 line of comments and docs:\nREADME\.md\n {2}1: Call /,
+  );
+  assert.match(
+    await ask("shop/cart.py"),
+    /^shop\/cart\.py is a file\.\n1 use:\nshop\/till\.py\n.*pyproject\.toml\n {2}2: /s,
+  );
+});
+
+test("a file's importers include code that is not parsed, and its tests the one that is named after it", async (world) => {
+  const root = await world.project("app", {
+    "shop/cart.py": "def total(): ...\n",
+    "fast/sums.pyx": "from shop import (\n    cart,\n)\n",
+    "tests/test_cart.py": "def test_it(): ...\n",
+  });
+  const { text } = await (await world.pi(root)).prompt(uses("shop/cart.py"));
+  assert.match(text, /fast\/sums\.pyx\n {2}2: cart,\n.*Likely tests: tests\/test_cart\.py$/s);
+});

@@ -29,12 +29,6 @@ export const OURS_EARLY = {
   files: { "codegraph.json": JSON.stringify({ start: "session" }) },
 };
 
-export const OURS_WITH_LEADS = {
-  ...OURS,
-  name: "pi-codegraph-native, with leads",
-  files: { "codegraph.json": JSON.stringify({ leads: true }) },
-};
-
 export const BUILT_IN = {
   name: "built-in MCP",
   tool: "mcp__codegraph__codegraph_explore",

@@ -1,20 +1,23 @@
 // `npm run bench`: runs the measures and prints their figures. docs/benchmark.md has the method.
 import { parseArgs } from "node:util";
 import { PI } from "../__test__/support/programs.mjs";
-import { calls } from "./measures/calls.mjs";
+import { alarms } from "./measures/alarms.mjs";
 import { check } from "./measures/check.mjs";
 import { cold } from "./measures/cold.mjs";
 import { commits } from "./measures/commits.mjs";
+import { commonNames } from "./measures/common-names.mjs";
 import { edits } from "./measures/edits.mjs";
 import { footprint } from "./measures/footprint.mjs";
-import { leadMemory, leadTime } from "./measures/lead-costs.mjs";
-import { leads } from "./measures/leads.mjs";
 import { leftovers } from "./measures/leftovers.mjs";
 import { lookUps } from "./measures/look-ups.mjs";
+import { mistakes } from "./measures/mistakes.mjs";
 import { notes } from "./measures/notes.mjs";
+import { oneByOne } from "./measures/one-by-one.mjs";
+import { parsing } from "./measures/parsing.mjs";
+import { patches } from "./measures/patches.mjs";
+import { reach } from "./measures/reach.mjs";
 import { references } from "./measures/references.mjs";
 import { renames } from "./measures/renames.mjs";
-import { repeats } from "./measures/repeats.mjs";
 import { sameCode } from "./measures/same-code.mjs";
 import { shown, showTime } from "./measures/show.mjs";
 import { stalls } from "./measures/stalls.mjs";
@@ -23,8 +26,8 @@ import { steps } from "./measures/steps.mjs";
 import { suggestions } from "./measures/suggestions.mjs";
 import { tether } from "./measures/tether.mjs";
 import { typist } from "./measures/typist.mjs";
-import { uses } from "./measures/uses.mjs";
 import { warm } from "./measures/warm.mjs";
+import { wide } from "./measures/wide.mjs";
 import { working } from "./measures/working.mjs";
 import { PROJECTS } from "./projects.mjs";
 import { publish } from "./publish.mjs";
@@ -39,31 +42,37 @@ const MEASURES = {
   warm,
   cold,
   typist,
-  calls,
   check,
   stalls,
-  repeats,
-  uses,
   lookUps,
   suggestions,
-  leadMemory,
-  leadTime,
   showTime,
   steps,
   renames,
+  oneByOne,
+  wide,
   working,
   references,
+  commonNames,
+  parsing,
   notes,
   edits,
   leftovers,
   tether,
-  leads,
+  alarms,
   commits,
+  mistakes,
+  patches,
   shown,
+  reach,
 };
 const USAGE = `npm run bench -- [MEASURE…] [--rounds N] [--project ${Object.keys(PROJECTS).join("|")}] [--write]
-npm run bench -- leads|shown --repo DIR [--repo DIR…] [--rounds COMMITS] [--write]
+npm run bench -- shown --repo DIR [--repo DIR…] [--rounds COMMITS] [--write]
 npm run bench -- commits --repo DIR [--compiler COMMAND] […] [--rounds COMMITS] [--explain] [--write]
+npm run bench -- reach --repo DIR [--repo DIR…] [--rounds FAULTS] [--explain] [--write]
+npm run bench -- alarms --repo DIR [--repo DIR…] [--rounds COMMITS] [--explain] [--write]
+npm run bench -- mistakes --repo DIR [--repo DIR…] [--rounds CASES] [--explain] [--write]
+npm run bench -- patches --repo RECORDS --repo DIR [--repo DIR…] [--explain] [--write]
 Measures: ${Object.keys(MEASURES).join(", ")}`;
 
 function refuse(reason) {
@@ -90,9 +99,11 @@ if (options.help) {
 for (const name of chosen) if (!Object.hasOwn(MEASURES, name)) refuse(`There is no measure called ${name}.`);
 if (options.project && !Object.hasOwn(PROJECTS, options.project)) refuse(`There is no ${options.project} project.`);
 if (!/^[1-9]\d*$/.test(options.rounds ?? "1")) refuse("--rounds takes a whole number from 1 up.");
-if (options.write && options.project) refuse("--write keeps the figures of each measure's usual projects.");
+const isUsual = (name) => MEASURES[name].projects?.includes(options.project);
+if (options.write && options.project && !(chosen.length > 0 && chosen.every(isUsual)))
+  refuse("--write keeps the figures of each measure's usual projects.");
 if (chosen.some((name) => MEASURES[name].needsRepositories) !== Boolean(options.repo))
-  refuse("leads, commits and shown go with --repo: they replay DIR's commits.");
+  refuse("alarms, commits, mistakes, patches, shown and reach go with --repo, and no other measure does.");
 if (process.platform !== "linux") refuse("The benchmark reads /proc, so it runs on Linux only.");
 if (PI.version.startsWith("0.")) {
   refuse(`The benchmark needs Node 22.19 or later, for a pi with built-in MCP. This is Node ${process.versions.node}.`);

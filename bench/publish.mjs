@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../__test__/support/programs.mjs";
 import { drawChart } from "./chart.mjs";
-import { ADAPTER, BUILT_IN, EMPTY, OURS } from "./contenders.mjs";
+import { ADAPTER, BUILT_IN, OURS } from "./contenders.mjs";
 import { figures, markdownTable, TARGETS_HEAD, targetsIn } from "./report.mjs";
 import { WITHIN_NOISE } from "./statistics.mjs";
 
@@ -13,7 +13,7 @@ const PREFACE = `# All the figures
 
 \`npm run bench -- --write\` makes this page. [The benchmark](benchmark.md) has the method.
 
-![Characters, start-up, memory, first answers, repeats and leftover processes of each contender](benchmark.svg)
+![Characters, start-up, memory, first answers and leftover processes of each contender](benchmark.svg)
 
 Each figure is a median. Brackets hold the quartiles or, under Targets, the median's 95% confidence interval (the whole
 range, below nine rounds). "Within noise" means that the interval includes the target or, for a difference, zero.`;
@@ -25,18 +25,10 @@ const COLUMNS = [
   [OURS, "This extension", "本扩展"],
   [BUILT_IN, "codegraph through pi's MCP", "codegraph + pi 内置 MCP"],
   [ADAPTER, "codegraph through pi-mcp-adapter", "codegraph + pi-mcp-adapter"],
-  [EMPTY, "pi alone", "仅 pi"],
 ];
 const ROWS = {
-  characters: ["Characters to get eight functions of Django whole", "完整取得 Django 的八个函数所需的字符数"],
-  calls: ["Tool calls for that", "为此调用工具的次数"],
-  breaks: ["Half-done renames that the model is told of", "重命名只做了一半时，模型得到提醒的次数"],
   edits: ["Right answers from the index just after an edit", "修改后立即向索引提问，答对的次数"],
   warm: ["First answer, with codegraph already running", "首个回答，codegraph 已在运行"],
-  typist: [
-    'The same with nothing running, after 5 s of typing (default / `"start": "session"`)',
-    '同上，但为冷启动，输入耗时 5 秒（默认 / `"start": "session"`）',
-  ],
   startup: ["Added to pi's start-up", "pi 启动增加的时间"],
   memory: ["Memory for a session, in pi + beside it", "每个会话的内存（pi 内 + pi 外）"],
   leftovers: ["Processes that a stuck server leaves when pi is killed", "pi 被强制结束后，卡住的服务器留下的进程数"],
@@ -44,8 +36,8 @@ const ROWS = {
 /** The targets that head the benchmark's page. */
 const LEADING = [
   /, kept out$/,
-  /^(Real commits|Mended callers|Named definitions|Characters over)/,
-  /^(Uses of a name, warm|Eight names, all cold|Added to a step that changed one)/,
+  /^(A model's recorded|Of those mistakes|Valid |Mended callers|`check` faster|Named definitions|Characters over)/,
+  /^(First uses of a common|Whole on a quarter|Uses of a name, (warm|cold)|Eight names, all cold|Added to a step that changed one|Characters of notes)/,
   /^(Wrong answers|pi's start-up|Memory added to pi$|Processes left)/,
 ];
 
@@ -71,7 +63,8 @@ function replaceFigures(name, text) {
 
 /** `order` is that of the measures' names. */
 export function publish(fresh, order) {
-  const isReplaced = ({ name }) => fresh.some((record) => record.name === name);
+  const isReplaced = ({ name, project }) =>
+    fresh.some((record) => record.name === name && record.project?.name === project?.name);
   const kept = readFileSync(KEPT, "utf8").trim().split("\n").map(JSON.parse);
   const records = [...kept.filter((record) => !isReplaced(record)), ...fresh];
   records.sort((left, right) => order.indexOf(left.name) - order.indexOf(right.name));

@@ -1,10 +1,11 @@
 // It takes pi's functions from its loader. On Node 20, an import of them here would compile all of pi again.
 import type * as Pi from "@earendil-works/pi-coding-agent";
-import type { MessageRenderer, Theme, ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { EntryRenderer, MessageRenderer, Theme, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type * as Tui from "@earendil-works/pi-tui";
 import type { Component } from "@earendil-works/pi-tui";
 import type { AnswerDetails, Block, NoteDetails } from "../index.js";
 import type { Addon } from "./addon.ts";
+import type { CommandResult } from "./command.ts";
 
 type Host = Pick<typeof Pi, "getLanguageFromPath" | "highlightCode"> &
   Pick<typeof Tui, "truncateToWidth" | "wrapTextWithAnsi">;
@@ -13,7 +14,9 @@ export const host = {} as Host;
 /** The first of these that a call has is its question. */
 const QUESTION_ARGUMENTS = ["query", "names", "symbol", "file", "path", "pattern"];
 
-const EDIT_NOTE = /^\[(Likely tests: |.*\. Not yet edited: )/;
+/** A command's result of more rows is folded to its first few, and to its verdict if it ends with one. */
+const MOST_ROWS = 20;
+const FOLDED_ROWS = 6;
 
 export type Renderers = Required<Pick<ToolDefinition, "renderCall" | "renderResult">>;
 
@@ -54,37 +57,6 @@ export function renderers(tool: string, addon: Addon, sentLength: (key: string) 
   };
 }
 
-/** Stored sessions have notes in the results of `edit` and `write`, whose text pi's own drawing leaves out. */
-export function withEditNote(own: ToolRenderers | undefined, addon: Addon): ToolRenderers | undefined {
-  const renderOwn = own?.renderResult;
-  if (!renderOwn) return own;
-  return {
-    ...own,
-    renderResult(result, options, theme, context) {
-      const lastComponent = (context.lastComponent as { inner?: Component })?.inner ?? context.lastComponent;
-      const inner = renderOwn(result, options, theme, { ...context, lastComponent });
-      const texts = result.content.slice(1).map((part) => (part.type === "text" ? part.text : ""));
-      const note = texts.find((text) => EDIT_NOTE.test(text));
-      if (!note) return inner;
-      const rows = note.slice(1, -1).split("\n");
-      const paintRow = (row: string): string =>
-        theme.fg(row.startsWith("Likely") ? "muted" : "warning", addon.oneLine(row));
-      const indent = own.renderShell === "self" ? " " : "";
-      const wrap = (row: string, width: number): string[] =>
-        host.wrapTextWithAnsi(paintRow(row), Math.max(2, width - 2));
-      const shown = lines((width) => rows.flatMap((row) => wrap(row, width)).map((line) => indent + line));
-      return {
-        inner,
-        render: (width: number) => [...inner.render(width), ...shown.render(width)],
-        invalidate() {
-          inner.invalidate();
-          shown.invalidate();
-        },
-      };
-    },
-  };
-}
-
 /** The definitions that came with a prompt. */
 export function mentioned(
   addon: Addon,
@@ -96,19 +68,6 @@ export function mentioned(
   const text =
     typeof content === "string" ? content : content.map((part) => ("text" in part ? part.text : "")).join("");
   return lines((width) => [heading, ...addon.layout(text).flatMap((block) => paint(block, theme, width))]);
-}
-
-export function leads(
-  addon: Addon,
-  ...[{ content, details }, { expanded }, theme]: Parameters<MessageRenderer>
-): Component {
-  const title = ` ${theme.fg("toolTitle", theme.bold("codegraph"))}`;
-  const muted = (text: unknown): string => theme.fg("muted", addon.oneLine(String(text)));
-  const files = [(details as { files?: unknown } | undefined)?.files].flat();
-  if (!expanded) return oneRow(`${title} ${muted(`guesses ${files.join(", ")}`)}`);
-  const rows = String(content).split("\n").slice(1);
-  const wrap = (row: string, width: number): string[] => host.wrapTextWithAnsi(` ${muted(row)}`, width);
-  return lines((width) => [`${title} ${muted("guesses")}`, ...rows.flatMap((row) => wrap(row, width))]);
 }
 
 /** What a step has broken. */
@@ -125,6 +84,21 @@ export function note(
     .split("\n");
   if (!expanded) return oneRow(title + painted(summary ?? rows[0]));
   return lines((width) => [title, ...rows.flatMap((row) => host.wrapTextWithAnsi(painted(row), width))]);
+}
+
+/** What `/codegraph` has answered. */
+export function commandResult(addon: Addon, ...[{ data }, { expanded }, theme]: Parameters<EntryRenderer>): Component {
+  const { line = "", text = "", isWarning } = (data ?? {}) as Partial<CommandResult>;
+  const title = theme.fg(isWarning ? "warning" : "toolTitle", theme.bold(`${isWarning ? "⚠ " : ""}/codegraph`));
+  const heading = `${title} ${theme.fg("accent", addon.oneLine(String(line)))}`;
+  return lines((width) => {
+    const rows = addon.layout(String(text)).flatMap((block) => paint(block, theme, width));
+    if (expanded || rows.length <= MOST_ROWS) return [heading, ...rows];
+    const verdict = /^(check|uses)/.test(String(line)) ? String(text).trimEnd().split("\n").slice(-1) : [];
+    const last = verdict.flatMap((it) => paint({ text: addon.oneLine(it) }, theme, width));
+    const hidden = theme.fg("muted", `… ${rows.length - FOLDED_ROWS} more rows, which Ctrl+O opens`);
+    return [heading, ...rows.slice(0, FOLDED_ROWS), hidden, ...last];
+  });
 }
 
 function paint({ text, file, firstLine = 1 }: Block, theme: Theme, width: number): string[] {

@@ -8,7 +8,7 @@ export type Sent = { whole: string; sent: string; key: string }[];
 
 /** The messages of one request, with pointers for repeated source. The stored ones are not touched. */
 export async function withoutRepeats(messages: Messages, core: Session): Promise<{ messages?: Messages; sent: Sent }> {
-  const { shown } = shownIn(messages);
+  const shown = shownIn(messages);
   // Nothing can point to a read that comes after the last answer.
   while (shown.at(-1)?.readFrom) shown.pop();
   const shorter = shown.length > 0 ? await core.omitRepeats(shown) : [];

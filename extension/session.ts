@@ -8,7 +8,7 @@ import type { ForeignTool, Notice, Occasion, Session } from "../index.js";
 import { isNews, type Native, reasonOf, state } from "./addon.ts";
 import { Tools } from "./tools.ts";
 
-export const COMMAND_DESCRIPTION = "Show, build or repair the CodeGraph index";
+export const COMMAND_DESCRIPTION = "Look up code, check your change, or build the CodeGraph index";
 
 /** Keeps what pi shows and offers in step with the addon's session. */
 export class PiSession {
@@ -78,7 +78,13 @@ export class PiSession {
     }
     const confirm = async (question: string, detail: string): Promise<boolean> =>
       Boolean(await ctx.ui.confirm(question, detail));
-    this.#tell(await this.core.command(line, this.#pi.getActiveTools(), confirm));
+    const reply = this.core.command(line, this.#pi.getActiveTools(), confirm);
+    // Only the terminal draws an entry, and only from a pi that has renderers for them.
+    if (ctx.mode === "tui" && "registerEntryRenderer" in this.#pi) {
+      await (await import("./command.ts")).keepOnScreen(this.#pi, ctx, this.#native.addon.oneLine(line), reply);
+    } else {
+      this.#tell(await reply);
+    }
     this.update();
   }
 

@@ -1,8 +1,8 @@
-// Real pi and real codegraph answer one question about a scratch copy of a folder, show a function, and note a change.
+// Real pi and real codegraph answer one question about a scratch copy of a folder, show a function, and note two changes.
 // Only the model is scripted.
 import { cpSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { edit, explore, show } from "../__test__/support/model.mjs";
+import { edit, explore, show, write } from "../__test__/support/model.mjs";
 import { PI, ROOT } from "../__test__/support/programs.mjs";
 import { World } from "../__test__/support/world.mjs";
 
@@ -38,6 +38,14 @@ try {
     const edited = await pi.prompt(edit("codegraph/src/deadline.rs", "fn after(", "fn after(start: Instant, "));
     if (!edited.note) throw new Error(`the edit got no note: ${edited.text}`);
     say(`${edited.text}\n${edited.note}`);
+
+    say("\nMistake: a new file calls a function that it has not imported.\n");
+    const written = await pi.prompt([
+      write("shop/tax.py", "def levy(amount):\n    return amount * 0.2\n"),
+      write("shop/cart.py", "def total(amount):\n    return amount + levy(amount)\n"),
+    ]);
+    if (!written.note?.includes("levy")) throw new Error(`the mistake got no note: ${written.text}`);
+    say(written.note);
   }
 
   say(`\nQuestion: ${question}\n`);

@@ -42,10 +42,10 @@ if (task !== "lint" && process.platform === "win32") run("cargo", "build", "--lo
 
 /** The test files that lean on pi's API, or on codegraph's socket, schema and prose. */
 const UPSTREAM =
-  "answers command edits leads mentions neighbours notes repeats session show stale states steps transport upstream uses";
+  "answers command edits mentions neighbours notes repeats session show stale states steps transport upstream uses";
 
 /** With the Rust tests, what a change to the code is likeliest to break. */
-const QUICK = "layers released settings";
+const QUICK = "layers settings";
 
 /** Node's arguments to run the test files that have one of `parts` in their name, or all. */
 function testing(parts) {

@@ -6,9 +6,6 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { generateTypeDef } from "@napi-rs/cli";
 
-/** Types that a release has exported under another name. */
-const EARLIER_NAMES = { Provided: "ForeignTool", Sent: "SentAnswer" };
-
 const cwd = join(fileURLToPath(import.meta.url), "../..");
 const file = join(cwd, "index.d.ts");
 const typeDefDir = mkdtempSync(join(tmpdir(), "pi-codegraph-types-"));
@@ -20,10 +17,7 @@ try {
     env,
     stdio: "inherit",
   });
-  const dtsHeader = [
-    "// Generated from src/ by `npm run types`.\n",
-    ...Object.entries(EARLIER_NAMES).map(([old, now]) => `/** @deprecated */\nexport type ${old} = ${now}\n`),
-  ].join("\n");
+  const dtsHeader = "// Generated from src/ by `npm run types`.\n";
   // Without `const enum`, an enum is a union of its strings, so callers need no import for it.
   const { dts } = await generateTypeDef({ typeDefDir, cwd, dtsHeader, constEnum: false });
   if (!process.argv.includes("--check")) {

@@ -12,12 +12,12 @@ pub type Callback<T> = ThreadsafeFunction<T, (), T, napi::Status, false, true>;
 /// `work` only waits: the engine has begun the work itself on another thread.
 pub fn promise<T: ToNapiValue + Send + 'static>(
     env: &Env,
-    work: impl Future<Output = engine::Result<T>> + Send + 'static,
+    work: impl Future<Output = session::Result<T>> + Send + 'static,
 ) -> napi::Result<Object<'_>> {
     let work = RUNTIME.spawn(work);
     let (deferred, promise) = env.create_deferred()?;
     RUNTIME.spawn(async move {
-        match work.await.unwrap_or(Err(engine::Error::Bug)) {
+        match work.await.unwrap_or(Err(session::Error::Bug)) {
             Ok(value) => deferred.resolve(move |_| Ok(value)),
             Err(error) => deferred.reject(napi::Error::from_reason(error.to_string())),
         }

@@ -8,7 +8,7 @@ mod types;
 
 use std::sync::Arc;
 
-use napi::bindgen_prelude::{FnArgs, Object, Promise, Utf16String};
+use napi::bindgen_prelude::{FnArgs, Object, Promise};
 use napi::threadsafe_function::ThreadsafeFunction;
 use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
 use napi::{Env, Result, Status};
@@ -16,10 +16,10 @@ use napi_derive::napi;
 use serde_json::Value;
 
 use crate::bridge::{Callback, promise};
-use crate::runtime::ENGINE;
+use crate::runtime::{ENGINE, RUNTIME};
 use crate::types::{
-    Answer, Block, Completion, ForeignTool, Host, Invocation, Leads, Note, Notice, Occasion, Output,
-    SentAnswer, Suggestions, Surroundings, Tool,
+    Answer, Block, Completion, ForeignTool, Host, Invocation, Note, Notice, Occasion, Output, SentAnswer,
+    Suggestions, Surroundings, Tool,
 };
 
 type Confirm = ThreadsafeFunction<
@@ -33,16 +33,16 @@ type Confirm = ThreadsafeFunction<
 
 /// One pi session. Callbacks must not throw.
 #[napi]
-pub struct Session(Arc<engine::Session>);
+pub struct Session(Arc<session::Session>);
 
 #[napi]
 impl Session {
     /// `onChange` is called when `tools`, `footer` or `takeNotices` may have something new.
     #[napi(constructor, catch_unwind)]
     pub fn new(host: Host, #[napi(ts_arg_type = "() => void")] on_change: Callback<()>) -> Self {
-        let host = engine::Host::from(host);
+        let host = session::Host::from(host);
         logging::start_if_asked(&host.environment, &ENGINE);
-        let session = engine::Session::new(ENGINE.clone(), host);
+        let session = session::Session::new(ENGINE.clone(), host);
         session.watch(move || on_change.call((), NonBlocking) == Status::Ok);
         Self(session)
     }
@@ -109,8 +109,9 @@ impl Session {
         env: &'env Env,
         tool: String,
         path: Option<String>,
+        command: Option<String>,
     ) -> Result<Object<'env>> {
-        promise(env, self.0.before_tool(&tool, path))
+        promise(env, self.0.before_tool(&tool, path, command))
     }
 
     /// All the tools of one message have ended. Gives a note, if there is something to say. It never rejects.
@@ -130,18 +131,6 @@ impl Session {
     #[napi(catch_unwind)]
     pub fn after_run(&self) -> Option<String> {
         self.0.after_run()
-    }
-
-    /// For a host that does not tell of steps: `edit` or `write` is about to change `path`. It never rejects.
-    #[napi(catch_unwind, ts_return_type = "Promise<void>")]
-    pub fn before_edit<'env>(&self, env: &'env Env, path: String) -> Result<Object<'env>> {
-        promise(env, self.0.before_edit(path))
-    }
-
-    /// That tool has ended. Gives a note for its result, if there is something to say. It never rejects.
-    #[napi(catch_unwind, ts_return_type = "Promise<string | null>")]
-    pub fn after_edit<'env>(&self, env: &'env Env, path: String) -> Result<Object<'env>> {
-        promise(env, self.0.after_edit(path))
     }
 
     /// Rejects with a message for the model. `onWait` gets a line to show while the index catches up.
@@ -194,31 +183,10 @@ impl Session {
         promise(env, async { Ok(found.await?.map(Answer::from)) })
     }
 
-    /// False if `leads` would give nothing for any prompt.
-    #[napi(catch_unwind)]
-    pub fn gives_leads(&self) -> bool {
-        self.0.gives_leads()
-    }
-
-    /// Leads for a prompt, if it is about the code and they come in time. It never rejects.
-    /// The context already holds `answers`, and the files at `paths`.
-    #[napi(catch_unwind, ts_return_type = "Promise<Leads | null>")]
-    pub fn leads<'env>(
-        &self,
-        env: &'env Env,
-        prompt: Utf16String,
-        answers: Vec<SentAnswer>,
-        paths: Vec<String>,
-    ) -> Result<Object<'env>> {
-        let found =
-            self.0.leads(move || bridge::from_js(&prompt), answers.into_iter().map(Into::into), paths);
-        promise(env, async { Ok(found.await.map(|engine::Leads { text, files }| Leads { text, files })) })
-    }
-
     /// Completes the symbol or the file in `/codegraph <line>`.
     #[napi(catch_unwind, ts_return_type = "Promise<Array<Completion>>")]
     pub fn complete_argument<'env>(&self, env: &'env Env, line: String) -> Result<Object<'env>> {
-        let found = engine::command::complete_argument(&self.0, line);
+        let found = session::command::complete_argument(&self.0, line);
         promise(env, async { Ok(found.await?.into_iter().map(Completion::from).collect::<Vec<_>>()) })
     }
 
@@ -235,7 +203,7 @@ impl Session {
             let Ok(answer) = confirm.call_async((question, detail).into()).await else { return false };
             answer.await.unwrap_or(false)
         };
-        let reply = engine::command::run(&self.0, line, active_tools, confirm);
+        let reply = session::command::run(&self.0, line, active_tools, confirm);
         promise(env, async { Ok(Notice::from(reply.await)) })
     }
 
@@ -260,9 +228,16 @@ pub fn run_command_line<'env>(
     invocation: Invocation,
     #[napi(ts_arg_type = "(line: string) => void")] on_progress: Callback<String>,
 ) -> Result<Object<'env>> {
-    let output =
-        engine::shell::run(&ENGINE, invocation.into(), move |line| _ = on_progress.call(line, NonBlocking));
-    promise(env, async { Ok(Output::from(output.await)) })
+    let invocation = cli::Invocation::from(invocation);
+    let output = RUNTIME.spawn_blocking(move || {
+        let find_index = |root: &_| ENGINE.codebase_indexed_at(root, &invocation.environment);
+        cli::run(&invocation, &find_index, &|line| _ = on_progress.call(line, NonBlocking))
+    });
+    promise(env, async {
+        Ok(Output::from(
+            output.await.unwrap_or_else(|_panic| cli::Output::unfinished(&session::Error::Bug.to_string())),
+        ))
+    })
 }
 
 /// What the user has not been told yet.
@@ -274,7 +249,7 @@ pub fn take_notices() -> Vec<Notice> {
 /// What a session offers by default, before anything is known of its folder.
 #[napi(catch_unwind)]
 pub fn built_in_tools() -> Vec<Tool> {
-    engine::built_in_tools().into_iter().map(Tool::from).collect()
+    session::built_in_tools().into_iter().map(Tool::from).collect()
 }
 
 /// The subcommands of `/codegraph` that begin with `prefix`.
@@ -285,13 +260,13 @@ pub fn completions(prefix: String) -> Vec<Completion> {
         label: name.into(),
         description: description.into(),
     };
-    engine::command::completions(&prefix).map(complete).collect()
+    session::command::completions(&prefix).map(complete).collect()
 }
 
 /// An answer in blocks for display, with no control characters.
 #[napi(catch_unwind)]
 pub fn layout(text: String) -> Vec<Block> {
-    engine::layout::blocks(&text).into_iter().map(Block::from).collect()
+    session::layout::blocks(&text).into_iter().map(Block::from).collect()
 }
 
 /// `text` on one line, with no control characters.

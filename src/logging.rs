@@ -7,8 +7,9 @@ use std::sync::{Arc, Once, mpsc};
 use std::time::{Duration, SystemTime};
 use std::{process, thread};
 
-use engine::{Engine, Environment};
 use log::{LevelFilter, Log, Metadata, Record};
+use session::Engine;
+use system::Environment;
 
 const VARIABLE: &str = "PI_CODEGRAPH_LOG";
 /// How long pi's exit may wait for the last lines.

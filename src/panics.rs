@@ -3,7 +3,7 @@
 use std::panic;
 use std::sync::Arc;
 
-use engine::Engine;
+use session::Engine;
 
 pub fn silence() {
     panic::set_hook(Box::new(|_| ()));

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use engine::Engine;
+use session::Engine;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::panics;

@@ -72,18 +72,10 @@ pub struct SentAnswer {
     pub read_from: Option<u32>,
 }
 
-impl From<SentAnswer> for engine::SentAnswer {
+impl From<SentAnswer> for session::SentAnswer {
     fn from(SentAnswer { root, text, read_from }: SentAnswer) -> Self {
         Self { root, text: crate::bridge::from_js(&text), read_from }
     }
-}
-
-/// Guesses at where to start.
-#[napi(object)]
-pub struct Leads {
-    pub text: String,
-    /// In the order of the text.
-    pub files: Vec<String>,
 }
 
 /// Prose or, with a `file`, consecutive lines of source.
@@ -101,7 +93,7 @@ pub struct Completion {
     pub description: String,
 }
 
-impl From<Host> for engine::Host {
+impl From<Host> for session::Host {
     fn from(Host { agent_dir, tether, package_root, env }: Host) -> Self {
         Self {
             agent_dir: agent_dir.into(),
@@ -112,45 +104,45 @@ impl From<Host> for engine::Host {
     }
 }
 
-impl From<ForeignTool> for engine::ForeignTool {
+impl From<ForeignTool> for session::ForeignTool {
     fn from(ForeignTool { name, source }: ForeignTool) -> Self {
         Self { name, source }
     }
 }
 
-impl From<Occasion> for Option<engine::Moment> {
+impl From<Occasion> for Option<session::Moment> {
     fn from(occasion: Occasion) -> Self {
         match occasion {
-            Occasion::Session => Some(engine::Moment::Session),
-            Occasion::Prompt => Some(engine::Moment::Prompt),
+            Occasion::Session => Some(session::Moment::Session),
+            Occasion::Prompt => Some(session::Moment::Prompt),
             Occasion::Command => None,
         }
     }
 }
 
-impl From<engine::OfferedTool> for Tool {
+impl From<session::OfferedTool> for Tool {
     fn from(
-        engine::OfferedTool { name, description, input_schema, is_read_only }: engine::OfferedTool,
+        session::OfferedTool { name, description, input_schema, is_read_only }: session::OfferedTool,
     ) -> Self {
         Self { name, description, input_schema, is_read_only }
     }
 }
 
-impl From<engine::Notice> for Notice {
-    fn from(engine::Notice { text, is_warning }: engine::Notice) -> Self {
+impl From<session::Notice> for Notice {
+    fn from(session::Notice { text, is_warning }: session::Notice) -> Self {
         Self { text, is_warning }
     }
 }
 
-impl From<engine::Answer> for Answer {
-    fn from(engine::Answer { text, details }: engine::Answer) -> Self {
-        let engine::Details { format, root, summary, warning } = details;
+impl From<text::answer::Answer> for Answer {
+    fn from(text::answer::Answer { text, details }: text::answer::Answer) -> Self {
+        let text::answer::Details { format, root, summary, warning } = details;
         Self { text, details: AnswerDetails { format, root, summary, warning } }
     }
 }
 
-impl From<engine::layout::Block> for Block {
-    fn from(block: engine::layout::Block) -> Self {
+impl From<session::layout::Block> for Block {
+    fn from(block: session::layout::Block) -> Self {
         let (file, first_line) = block.from.unzip();
         Self { text: block.text, file, first_line }
     }
@@ -173,20 +165,22 @@ pub struct Suggestions {
     pub items: Vec<Completion>,
 }
 
-impl From<Surroundings> for engine::Surroundings {
+impl From<Surroundings> for session::Surroundings {
     fn from(Surroundings { is_unattended, is_untrusted, known_tools }: Surroundings) -> Self {
         Self { is_unattended, is_untrusted, known_tools }
     }
 }
 
-impl From<engine::Suggestion> for Completion {
-    fn from(engine::Suggestion { name, mention, description }: engine::Suggestion) -> Self {
+impl From<session::Suggestion> for Completion {
+    fn from(session::Suggestion { name, mention, description }: session::Suggestion) -> Self {
         Self { value: mention, label: name, description }
     }
 }
 
-impl From<engine::command::Completion> for Completion {
-    fn from(engine::command::Completion { value, label, description }: engine::command::Completion) -> Self {
+impl From<session::command::Completion> for Completion {
+    fn from(
+        session::command::Completion { value, label, description }: session::command::Completion,
+    ) -> Self {
         Self { value, label, description }
     }
 }
@@ -207,8 +201,8 @@ pub struct NoteDetails {
     pub is_warning: bool,
 }
 
-impl From<engine::Note> for Note {
-    fn from(engine::Note { text, summary, is_warning }: engine::Note) -> Self {
+impl From<session::Note> for Note {
+    fn from(session::Note { text, summary, is_warning }: session::Note) -> Self {
         Self { text, details: NoteDetails { format: 1, summary, is_warning } }
     }
 }
@@ -222,7 +216,7 @@ pub struct Invocation {
     pub env: HashMap<String, String>,
 }
 
-impl From<Invocation> for engine::shell::Invocation {
+impl From<Invocation> for cli::Invocation {
     fn from(Invocation { args, cwd, tether, env }: Invocation) -> Self {
         Self {
             arguments: args,
@@ -240,8 +234,8 @@ pub struct Output {
     pub status: u8,
 }
 
-impl From<engine::shell::Output> for Output {
-    fn from(engine::shell::Output { stdout, stderr, status }: engine::shell::Output) -> Self {
+impl From<cli::Output> for Output {
+    fn from(cli::Output { stdout, stderr, status }: cli::Output) -> Self {
         Self { stdout, stderr, status }
     }
 }

@@ -2,16 +2,13 @@
 
 const PLACE_WITH_TEXT = /^(.+?):(\d+): .*$/;
 
-/** `src/{a.ts, b.ts}; c.ts:1, :4; d.ts (6 calls) and 3 more files` gives the four paths. */
-function pathsIn(list) {
-  const spread = list
-    .replace(/(^| and )\d+ (more )?files?$/, "")
-    .replace(/([^;{ ][^;{]*)\{(.*?)\}/g, (_, folder, names) => folder + names.replaceAll(", ", `; ${folder}`));
-  return spread
+/** `a.ts:1, :4; b.ts (16 calls) and 3 more files` gives the two paths. */
+const pathsIn = (list) =>
+  list
+    .replace(/ and \d+ more files?$/, "")
     .split(/; |, (?!:)/)
     .map((entry) => entry.replace(/:\d+(, :\d+)*$| \(\d+ \w+\)$/, ""))
     .filter(Boolean);
-}
 
 /** The note with no frame and no source text, and with each break on one line. */
 export function inBrief(note) {
@@ -19,9 +16,9 @@ export function inBrief(note) {
   let [text, file] = ["", undefined];
   for (const row of rows) {
     const [, path, line] =
-      (!/^(Possibly|Still to)|\. (Not yet edited|Possibly): /.test(row) && row.match(PLACE_WITH_TEXT)) || [];
+      (!/^(Possibly|Still to)|\. (Not yet edited|At|Possibly): /.test(row) && row.match(PLACE_WITH_TEXT)) || [];
     if (path) text += path === file ? `, :${line}` : `${file ? "; " : " "}${path}:${line}`;
-    else text += (file ? "." : "") + (/^(Possibly|Less likely):/.test(row) ? " " : "\n") + row;
+    else text += (file ? "." : "") + (/^Possibly/.test(row) ? " " : "\n") + row;
     file = path;
   }
   return (text + (file ? "." : "")).trimStart();
@@ -32,9 +29,9 @@ export function filesIn(note) {
   const text = inBrief(note);
   const lists = (label) => [...text.matchAll(new RegExp(`${label}: (.*?)\\.(?= [A-Z]|$)`, "gm"))];
   const under = (label) => [...new Set(lists(label).flatMap(([, list]) => pathsIn(list)))];
-  const counts = [...text.matchAll(/(?:edited:|Possibly:|likely:|and) (\d+) (?:more |other )?files?\./g)];
+  const counts = [...text.matchAll(/(?:places, in|and) (\d+) (?:more )?files?\./g)];
   return {
-    sure: under("Not yet edited"),
+    sure: under("(?:Not yet edited|\\bAt)"),
     possible: under("Possibly"),
     counted: counts.reduce((sum, [, count]) => sum + Number(count), 0),
     isWhole: !/ran out|not finish|not (fully )?checked|not searched/.test(text),

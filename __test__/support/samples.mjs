@@ -99,7 +99,7 @@ export const CARTS = {
       ),
     },
     edit: ["cart/cart.go", "tax int)", "tax, tip int)"],
-    note: "Cart.Total now takes other parameters. Not yet edited: main.go:7.\nLikely tests: cart/cart_test.go",
+    note: "Cart.Total now takes other parameters. Not yet edited: main.go:7.",
   },
   Rust: {
     files: {
@@ -118,7 +118,7 @@ export const CARTS = {
       ),
     },
     edit: ["src/cart.rs", "tax: u32)", "tax: u32, tip: u32)"],
-    note: "Cart.total now takes other parameters. Not yet edited: tests/pay.rs:6.\nLikely tests: tests/pay.rs",
+    note: "Cart.total now takes other parameters. Not yet edited: tests/pay.rs:6.",
   },
   Java: {
     files: {
@@ -142,7 +142,7 @@ export const CARTS = {
       ),
     },
     edit: ["main/shop/Cart.java", "int tax)", "int tax, int tip)"],
-    note: "Cart.total now takes other parameters. Not yet edited: test/pay/PayTest.java:7.\nLikely tests: test/pay/PayTest.java",
+    note: "Cart.total now takes other parameters. Not yet edited: test/pay/PayTest.java:7.",
   },
   JavaScript: {
     files: {
@@ -155,6 +155,6 @@ export const CARTS = {
       ),
     },
     edit: ["cart.js", "(tax)", "(tip, tax)"],
-    note: "total now takes other parameters. Not yet edited: test/pay.js:4.\nLikely tests: test/pay.js",
+    note: "total now takes other parameters. Not yet edited: test/pay.js:4.",
   },
 };

@@ -15,7 +15,7 @@ const DEFINITIONS = [
   /^[a-z][\w ]* \**(\w+)\(.*\{$/,
 ];
 
-const codeOf = (path, text) => (path.endsWith(".py") ? python.codeOf : codeOfBraces)(text);
+export const codeOf = (path, text) => (path.endsWith(".py") ? python.codeOf : codeOfBraces)(text);
 const definedBy = (line) => DEFINITIONS.map((pattern) => line.match(pattern)?.[1]).find(Boolean);
 
 /** The latest that change source, each with its parent. `git` runs git in the clone. */
@@ -26,6 +26,18 @@ export function commitsIn(git, head, count) {
     .split("\n")
     .map((line) => line.split(" "))
     .map(([commit, parent]) => ({ commit, parent }));
+}
+
+/** Each compiled file with the numbers of its new lines. */
+export function linesAddedBy(git, parent, commit) {
+  const [, ...parts] = git("diff", "--unified=0", parent, commit, "--", ...SOURCE).split(/^\+\+\+ b\//m);
+  const linesOf = ([, from, count = 1]) => Array.from({ length: count }, (_, at) => Number(from) + at);
+  return parts
+    .map((part) => ({
+      path: part.slice(0, part.indexOf("\n")),
+      lines: new Set([...part.split(/^diff /m)[0].matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)].flatMap(linesOf)),
+    }))
+    .filter(({ path, lines }) => lines.size > 0 && !NOT_COMPILED.test(path));
 }
 
 /** The items between the brackets that open at or after `at`. */

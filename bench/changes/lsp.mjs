@@ -5,6 +5,9 @@ import { join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { offsetAt, placeOf, positionAt } from "./text.mjs";
 
+/** The server was still taking in a change, and wants the question again. */
+const CONTENT_MODIFIED = -32801;
+
 export async function languageServer(root, files, [command, ...words], { env, capabilities, initializationOptions }) {
   const child = spawn(command, words, {
     cwd: root,
@@ -30,6 +33,7 @@ export async function languageServer(root, files, [command, ...words], { env, ca
   async function ask(method, params) {
     send({ id: ++lastId, method, params });
     const [{ result, error }] = await once(events, `reply ${lastId}`);
+    if (error?.code === CONTENT_MODIFIED) return ask(method, params);
     if (error) throw new Error(`${method}: ${error.message}`);
     return result;
   }

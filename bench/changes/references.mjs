@@ -2,6 +2,7 @@
 import { lineAt, offsetsOf, placeOf } from "./text.mjs";
 
 const COUNT = 100;
+const COMMONEST = 20;
 
 export async function referencesIn({ definitions, referencesTo }) {
   const references = [];
@@ -12,6 +13,24 @@ export async function referencesIn({ definitions, referencesTo }) {
     if (references.length === COUNT) break;
   }
   return references;
+}
+
+/** For each of the method names that the code holds most often, the first method of that name. */
+export async function commonestIn({ definitions, files, language, referencesTo }) {
+  const counts = new Map();
+  for (const text of Object.values(files))
+    for (const [word] of language.codeOf(text).matchAll(/(?<=\.)\w+/g)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const methods = Map.groupBy(
+    definitions.filter(({ kind }) => kind === "method"),
+    ({ name }) => name,
+  );
+  const names = [...methods.keys()].sort((a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0));
+  const commonest = [];
+  for (const [definition] of names.slice(0, COMMONEST).map((name) => methods.get(name))) {
+    const { path, line, name, owner, kind } = definition;
+    commonest.push({ path, line, name, owner, kind, ...(await referencesTo(definition)) });
+  }
+  return commonest;
 }
 
 /** Turns offsets into lines, each under the first of its verdicts. */

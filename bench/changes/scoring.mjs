@@ -11,7 +11,7 @@ import { truthOf } from "./truth.mjs";
 export const SETTLED_MS = 2100;
 
 /** The index only lets the tools be used here, so it is made before the subject's files are there. */
-async function withSubject(name, subject, parts, use) {
+export async function withSubject(name, subject, parts, use) {
   const truth = await truthOf(name, subject, parts);
   const world = new World();
   try {
@@ -19,7 +19,7 @@ async function withSubject(name, subject, parts, use) {
     const files = Object.fromEntries(subject.source());
     writeFiles(root, files);
     await pause(SETTLED_MS);
-    return await withSession({ world, root }, (session) => use({ session, root, truth, files }));
+    return await withSession({ world, root }, (session) => use({ session, world, root, truth, files }));
   } finally {
     await world.end();
   }

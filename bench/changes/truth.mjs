@@ -8,13 +8,19 @@ import { bodiesIn } from "./bodies.mjs";
 import { breaksIn } from "./breaks.mjs";
 import { brokenBy } from "./errors.mjs";
 import { harmlessIn } from "./harmless.mjs";
-import { byLine, hitsOf, referencesIn } from "./references.mjs";
+import { byLine, commonestIn, hitsOf, referencesIn } from "./references.mjs";
 import { lineAt, memoized } from "./text.mjs";
 import { writeFiles } from "./tools.mjs";
 
 /** Raise it when the way that the truth is found changes. */
-const FORMAT = 2;
-const PARTS = { references: referencesIn, breaks: breaksIn, harmless: harmlessIn, bodies: bodiesIn };
+const FORMAT = 3;
+const PARTS = {
+  references: referencesIn,
+  commonest: commonestIn,
+  breaks: breaksIn,
+  harmless: harmlessIn,
+  bodies: bodiesIn,
+};
 const CALLED_BY_THE_LANGUAGE = /^(__.*__|_|constructor|main|init)$/;
 
 export async function truthOf(name, subject, parts = Object.keys(PARTS)) {

@@ -94,13 +94,13 @@ export const lookUps = {
       targets: [
         judge("Uses of a name, warm, over `rg -nw`", over("warm"), {
           relation: "at most",
-          limit: 3,
+          limit: 1.2,
           unit: "×",
           digits: 1,
         }),
         judge("Uses of a name, cold, over `rg -nw`", over("cold"), {
           relation: "at most",
-          limit: 10,
+          limit: 2.5,
           unit: "×",
           digits: 1,
         }),

@@ -4,12 +4,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { NODE } from "../../__test__/support/commands.mjs";
 import { bash, edit } from "../../__test__/support/model.mjs";
 import { filesIn } from "../../__test__/support/notes.mjs";
 import { functionsOfDjango } from "../changes/django.mjs";
 import { share } from "../changes/scoring.mjs";
 import { OURS } from "../contenders.mjs";
+import { busyLoops, CORE } from "../starving.mjs";
 import { judge, ms } from "../statistics.mjs";
 import { AT_REST_MS } from "./check.mjs";
 
@@ -21,11 +21,9 @@ const ROUTES = {
   "`sed`": [1, ({ path, name }) => bash(`sed -i 's/def ${name}(/def ${name}_anew(/' ${path}`)],
 };
 
-/** pi shares one core with three loops. */
 function starve(world, pi) {
-  const core = readFileSync("/proc/self/status", "utf8").match(/Cpus_allowed_list:\s*(\d+)/)[1];
-  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", core, String(pi.pid)]);
-  return [1, 2, 3].map(() => world.start(["taskset", "--cpu-list", core, NODE, "-e", "for (;;);"]).child);
+  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", CORE, String(pi.pid)]);
+  return busyLoops(world);
 }
 
 async function rename({ root, world }, pi, functions, toolOf) {

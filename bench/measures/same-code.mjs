@@ -8,7 +8,7 @@ import { functionsOfDjango } from "../changes/django.mjs";
 import { EMPTY, INTEGRATIONS } from "../contenders.mjs";
 import { inIndex } from "../database.mjs";
 import { interleave } from "../rounds.mjs";
-import { median, number, spread, sum } from "../statistics.mjs";
+import { spread, sum } from "../statistics.mjs";
 
 const NAMES = 8;
 const contenders = [EMPTY, ...INTEGRATIONS];
@@ -81,11 +81,6 @@ export const sameCode = {
         title: "Getting eight functions whole, and hearing of a rename",
         head: ["", "Calls", "Characters", "Renames whose callers the model is told of"],
         rows: contenders.map((it) => [it.name, spread(fetched(it, "calls")), spread(characters(it)), heard(it)]),
-      },
-      headlines: {
-        calls: (contender) => number(median(fetched(contender, "calls"))),
-        characters: (contender) => number(median(characters(contender))),
-        breaks: heard,
       },
       chart: { title: "Characters to get eight functions", contenders, values: characters },
     };

@@ -10,7 +10,7 @@ import { timed } from "../rounds.mjs";
 import { judge, number, quantile, spread } from "../statistics.mjs";
 import { AT_REST_MS } from "./check.mjs";
 
-const LIMITS_MS = { thousand: 5, huge: 50, django: 100 };
+const LIMITS_MS = { thousand: 5, huge: 50, django: 40 };
 
 /** The look before a step begins when the model starts to write its call, which takes a real one far longer. */
 async function step(session, change = () => {}) {

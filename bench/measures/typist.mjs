@@ -2,7 +2,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { ADAPTER, BUILT_IN, OURS, OURS_EARLY } from "../contenders.mjs";
 import { interleave } from "../rounds.mjs";
-import { ms, ratios, spread } from "../statistics.mjs";
+import { ratios, spread } from "../statistics.mjs";
 
 /** A short question's worth, and enough for whoever starts with the session to be ready. */
 const TYPING_MS = 5000;
@@ -31,9 +31,6 @@ export const typist = {
           spread(times(contender), " ms"),
           spread(ratios(times(contender), times(BUILT_IN)), "×", 2),
         ]),
-      },
-      headlines: {
-        typist: (contender) => (contender === OURS ? [OURS, OURS_EARLY] : [contender]).map(times).map(ms).join(" / "),
       },
       chart: { title, unit: " ms", contenders, values: times },
     };

@@ -1,6 +1,5 @@
 // Each module that is imported here costs pi's start-up half a millisecond. The rest load on first use.
 import {
-  buildSessionContext,
   type ContextEvent,
   type ContextWithSystemEvent,
   type ExtensionAPI,
@@ -17,11 +16,9 @@ const guidance = () => import("../guidance.ts");
 const repeats = () => import("../repeats.ts");
 const steps = () => import("../steps.ts");
 
-const EDITORS = ["edit", "write"];
-
-function pathOf(input: object): string | undefined {
-  const { path } = (input ?? {}) as { path?: unknown };
-  return typeof path === "string" ? path : undefined;
+function textOf(input: object, name: "path" | "command"): string | undefined {
+  const value = ((input ?? {}) as Record<string, unknown>)[name];
+  return typeof value === "string" ? value : undefined;
 }
 
 function suggesting(session: PiSession): (current: AutocompleteProvider) => AutocompleteProvider {
@@ -70,9 +67,6 @@ export default function (pi: ExtensionAPI): void {
     return found ? { customType: "codegraph", content, display: true, details: found.details } : undefined;
   };
 
-  /** What came with the prompt at hand. A hook can add only one message, so the leads have their own. */
-  let attached: Awaited<ReturnType<typeof definitionsIn>>;
-
   pi.on("before_agent_start", async (event, ctx) => {
     const wereActive = pi.getActiveTools();
     const [{ hasSections, withGuidance }] = await Promise.all([guidance(), session.refresh(ctx, "prompt")]);
@@ -81,18 +75,8 @@ export default function (pi: ExtensionAPI): void {
       !hasSections(event) || !wereActive.includes(name) || event.systemPromptOptions.selectedTools.includes(name);
     const write = (): string | null => session.core.guidance(pi.getActiveTools().filter(isSelected));
     const guided = withGuidance(event, write);
-    attached = await definitionsIn("prompt" in event ? event.prompt : undefined);
-    return { ...guided, message: attached };
+    return { ...guided, message: await definitionsIn("prompt" in event ? event.prompt : undefined) };
   });
-
-  pi.on("before_agent_start", async (event, { sessionManager: history }) => {
-    if (!("prompt" in event) || !session.core.givesLeads()) return undefined;
-    const coming = attached ? [{ ...attached, role: "custom" as const, timestamp: 0 }] : [];
-    const context = () => [...buildSessionContext(history.getBranch(), history.getLeafId()).messages, ...coming];
-    // A host that keeps its sessions another way gets no leads.
-    return (await import("../leads.ts")).leadsFor(event.prompt, context, session.core).catch(() => undefined);
-  });
-  pi.registerMessageRenderer("codegraph-leads", (...args) => render().leads(native.addon, ...args));
 
   // A message that is typed while the model works begins no run of its own.
   pi.on("input", async ({ text, streamingBehavior }) => {
@@ -135,7 +119,7 @@ export default function (pi: ExtensionAPI): void {
   });
 
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
-    const ready = session.core.beforeTool(toolName, pathOf(input));
+    const ready = session.core.beforeTool(toolName, textOf(input, "path"), textOf(input, "command"));
     await (await steps()).untilEsc(session.core, ready, ctx);
   });
 
@@ -146,7 +130,7 @@ export default function (pi: ExtensionAPI): void {
   };
 
   pi.on("tool_result", async (result, ctx) => {
-    session.core.toolFinished(result.toolName, pathOf(result.input));
+    session.core.toolFinished(result.toolName, textOf(result.input, "path"));
     calls.ending++;
     const note = --calls.open === 0 && !hasLateHooks && (await noteOnStep(ctx));
     if (!note) return undefined;
@@ -170,12 +154,9 @@ export default function (pi: ExtensionAPI): void {
   pi.on("agent_end", (event, ctx) => (hasLateHooks ? undefined : afterRun(event, ctx)));
   pi.on("agent_settled", afterRun);
 
-  pi.registerToolRenderer?.((tool, next) =>
-    EDITORS.includes(tool) ? render().withEditNote(next(), native.addon) : next(),
-  );
-
   pi.on("session_shutdown", ({ reason }) => session.close(reason === "quit"));
 
+  pi.registerEntryRenderer?.("codegraph-command", (...args) => render().commandResult(native.addon, ...args));
   pi.registerCommand("codegraph", {
     description: COMMAND_DESCRIPTION,
     getArgumentCompletions: (line) =>

@@ -1,7 +1,11 @@
 //! What the rest of the crate asks of a language.
 
-use crate::layout::{FileId, Layout};
+use rustc_hash::FxHashMap;
+
+use crate::checks::Checks;
+use crate::layout::{FileId, Layout, extension};
 use crate::outline::Builder;
+use crate::span::Span;
 use crate::words::{is_among, words};
 
 pub type Mark<'a> = &'a mut dyn FnMut(&str);
@@ -10,7 +14,13 @@ pub struct Language {
     pub extensions: &'static str,
     /// Languages of one family can name each other's definitions.
     pub family: &'static str,
+    /// The part of a path that says how its text is to be read.
+    pub dialect: fn(&str) -> &str,
     pub read: fn(&Builder),
+    /// Of a dialect and a text. `None` if the language has no exact parser, or the text has a syntax error.
+    pub fingerprints: fn(&str, &str) -> Option<Fingerprints>,
+    /// Of a path and a word that the reader passed over: whether it is a keyword there, though it may be a name elsewhere.
+    pub is_keyword: fn(&str, &str) -> bool,
     pub habits: Habits,
     pub sharing: Sharing,
     /// What the name in a [`crate::outline::Form::Module`] means, seen from a file.
@@ -35,6 +45,8 @@ pub struct Language {
     pub inline_tests: &'static str,
     /// Prefixes, such as `get`, of the methods that it reads and writes as properties.
     pub accessors: &'static str,
+    pub reach: Reach,
+    pub checks: Checks,
     pub library: Library,
 }
 
@@ -42,7 +54,10 @@ impl Language {
     pub const PLAIN: Self = Self {
         extensions: "",
         family: "",
+        dialect: extension,
         read: |_| {},
+        fingerprints: |_, _| None,
+        is_keyword: |_, _| false,
         habits: Habits::empty(),
         sharing: Sharing::Imports,
         import: |_, _, _| Import::Lost,
@@ -56,11 +71,14 @@ impl Language {
         is_test: |_, _| false,
         inline_tests: "",
         accessors: "",
+        reach: Reach::WHOLE_FAMILY,
+        checks: Checks::NONE,
         library: Library::EMPTY,
     };
 
-    pub fn has(&self, habit: Habits) -> bool {
-        self.habits.contains(habit)
+    /// Whether it has any of them.
+    pub fn has(&self, habits: Habits) -> bool {
+        self.habits.intersects(habits)
     }
 }
 
@@ -93,6 +111,8 @@ bitflags::bitflags! {
         const EXACT_OVERRIDES = 1 << 11;
         /// A file's imports are not members of its module.
         const PRIVATE_IMPORTS = 1 << 12;
+        /// A program runs whatever its types say.
+        const UNCHECKED_TYPES = 1 << 13;
     }
 }
 
@@ -119,10 +139,76 @@ pub enum Import {
     Lost,
 }
 
+/// Hashes of a file's syntax trees, which no layout, comment or choice of quotes changes.
+#[derive(Default)]
+pub struct Fingerprints {
+    /// Every statement at any depth, by its place.
+    pub statements: FxHashMap<Span, u64>,
+    /// The imports at the top level, in their order.
+    pub imports: Vec<u64>,
+    /// The other statements at the top level, in their order.
+    pub others: Vec<u64>,
+}
+
+/// How a test comes to run a file's code.
+pub struct Reach {
+    pub bound: Bound,
+    /// Whether the file at a path is a manifest or a runner's settings, which bear on every test below its folder.
+    pub is_settings: fn(&str) -> bool,
+    /// Of such a file's path and text: the part that may name files to load before the tests. `None` for all of it.
+    pub loading_part: fn(&str, &str) -> Option<String>,
+    /// Of the text before a module's name: whether only types are imported.
+    pub is_for_types: fn(&str) -> bool,
+    /// Code with one of these words builds paths from its own place, so a bare word in a string may be a folder.
+    pub own_place_words: &'static str,
+    /// The files that run before the one at a path, whenever it is imported.
+    pub loaded_before: fn(&Layout, &str) -> Vec<FileId>,
+    /// Whether a text loads modules by names that it computes.
+    pub loads_by_name: fn(&str) -> bool,
+    /// A test with one of these words starts a program or a browser, which may run any of the project.
+    pub program_words: &'static str,
+    /// The names of modules that a string may hold, the longest first.
+    pub modules_in_string: fn(&str) -> Vec<&str>,
+    /// A package's modules are its members.
+    pub has_submodules: bool,
+    /// The runner takes a test's folder, and not its file.
+    pub is_run_by_folder: bool,
+}
+
+/// Which tests can run a file's code.
+#[derive(Clone, Copy)]
+pub enum Bound {
+    /// Those that import it, through any number of other files.
+    Imports,
+    /// Any test of its family of languages, since reflection and injection need no import.
+    Family,
+    /// Any test at all, since other languages link to it.
+    None,
+}
+
+impl Reach {
+    pub const WHOLE_FAMILY: Self = Self {
+        bound: Bound::Family,
+        is_settings: |_| false,
+        loading_part: |_, _| None,
+        is_for_types: |_| false,
+        own_place_words: "",
+        loaded_before: |_, _| Vec::new(),
+        loads_by_name: |_| false,
+        program_words: "",
+        modules_in_string: |_| Vec::new(),
+        has_submodules: false,
+        is_run_by_folder: false,
+    };
+    pub const NATIVE: Self = Self { bound: Bound::None, ..Self::WHOLE_FAMILY };
+}
+
 /// What the types and functions that come with a language do to the project's types.
 pub struct Library {
     pub builtins: &'static str,
     pub shapes: &'static [(Shape, &'static str)],
+    /// Of a dynamic language: every member of its strings, numbers and containers.
+    pub members: &'static str,
     /// Those of containers.
     pub methods: &'static [(Rule, &'static str)],
     /// As `name` or `Owner.name`. The rule applies to the first argument.
@@ -136,6 +222,7 @@ impl Library {
     pub const EMPTY: Self = Self {
         builtins: "",
         shapes: &[],
+        members: "",
         methods: &[],
         functions: &[],
         identities: "",
@@ -148,6 +235,7 @@ pub struct Protocols {
     pub call: &'static str,
     pub index: &'static str,
     pub iterate: &'static str,
+    /// Several, with spaces between them.
     pub enter: &'static str,
     /// It answers for any member that the class or module lacks.
     pub fallback: &'static str,
@@ -190,6 +278,8 @@ pub enum Rule {
     Entries,
     /// A container of what a loop gives.
     Iterated,
+    /// A map, from a map or from pairs.
+    Paired,
     Enumerated,
     Zipped,
     /// A container of what the callback returns.

@@ -21,8 +21,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(files: Arc<dyn Files>, paths: Arc<[String]>, hidden: Arc<[FileId]>) -> Self {
-        Self { files, paths, hidden }
+    pub fn new(files: Arc<dyn Files>, paths: Arc<[String]>) -> Self {
+        Self { files, paths, hidden: Arc::default() }
     }
 
     pub fn path(&self, file: FileId) -> &str {
@@ -66,16 +66,30 @@ impl Listing {
     pub fn read(&self, path: &str) -> Option<String> {
         self.find(path).and_then(|_| self.files.read(path).ok())
     }
+
+    pub fn names_on_disk(&self, folder: &str) -> Option<Vec<String>> {
+        self.files.names_on_disk(folder)
+    }
+
+    pub fn read_manifest(&self, path: &str) -> Option<String> {
+        self.files.read_manifest(path)
+    }
 }
 
 pub struct Layout {
     pub listing: Listing,
-    derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    derived: Arc<Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>>,
 }
 
 impl Layout {
     pub fn new(listing: Listing) -> Self {
-        Self { listing, derived: Mutex::default() }
+        Self { listing, derived: Arc::default() }
+    }
+
+    /// With just these files hidden, which are sorted.
+    pub fn without(&self, hidden: &[FileId]) -> Self {
+        let derived = if *self.hidden == *hidden { self.derived.clone() } else { Arc::default() };
+        Self { listing: Listing { hidden: hidden.into(), ..self.listing.clone() }, derived }
     }
 
     /// What a language works out once from the project's manifests.
@@ -97,12 +111,17 @@ impl std::ops::Deref for Layout {
     }
 }
 
+/// Quicker than a search for a character, on texts as short as paths.
+fn last(byte: u8, path: &str) -> Option<usize> {
+    path.bytes().rposition(|it| it == byte)
+}
+
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    last(b'/', path).map_or("", |at| &path[..at])
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last(b'/', path).map_or(path, |at| &path[at + 1..])
 }
 
 /// The name up to its first dot.
@@ -111,7 +130,8 @@ pub fn stem(path: &str) -> &str {
 }
 
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    let name = file_name(path);
+    last(b'.', name).map_or("", |at| &name[at + 1..])
 }
 
 /// The folders that hold a path, from the nearest to the project's root.

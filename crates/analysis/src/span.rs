@@ -28,6 +28,14 @@ impl Span {
         self.end <= self.start
     }
 
+    /// Widened to the lines of `text` that it touches, without the last line break.
+    pub fn whole_lines(self, text: &str) -> Self {
+        let (bytes, start, end) = (text.as_bytes(), self.start as usize, self.end as usize);
+        let (before, after) = (&bytes[..start.min(bytes.len())], &bytes[end.min(bytes.len())..]);
+        let line_end = memchr::memchr(b'\n', after).map_or(bytes.len(), |at| end + at);
+        Self::new(memchr::memrchr(b'\n', before).map_or(0, |at| at + 1), line_end)
+    }
+
     /// Where `part`, a slice of `text`, is.
     pub fn within(text: &str, part: &str) -> Self {
         let start = part.as_ptr() as usize - text.as_ptr() as usize;
@@ -57,6 +65,15 @@ impl<'a> Lines<'a> {
         let start = self.starts[self.number(offset) as usize - 1];
         let before = Span { start, end: offset }.of(self.text);
         1 + if before.len() > MAX_COUNTED_BYTES { before.len() } else { before.chars().count() } as u32
+    }
+
+    /// The reverse of [`Self::number`] and [`Self::column`], on a line of a usual length.
+    pub fn offset(&self, number: u32, column: u32) -> u32 {
+        let line = self.span(number);
+        line.of(self.text)
+            .char_indices()
+            .nth(column as usize - 1)
+            .map_or(line.start, |it| line.start + it.0 as u32)
     }
 
     /// Without its line break. Empty past the last line.

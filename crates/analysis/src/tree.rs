@@ -6,8 +6,8 @@ use tree_sitter::{ParseOptions, Parser};
 
 use crate::span::Span;
 
-/// Reading a tree recurses. What is nested deeper counts as not understood.
-const MAX_DEPTH: usize = 400;
+/// Reading a tree recurses. A file that is nested deeper is not parsed. A chain of calls takes two levels for each.
+const MAX_DEPTH: usize = 2500;
 
 pub struct Grammar {
     language: tree_sitter::Language,
@@ -44,6 +44,7 @@ pub struct Tree<'a> {
     entries: Vec<Entry>,
     pub comments: Vec<Span>,
     pub errors: Vec<Span>,
+    pub is_too_deep: bool,
 }
 
 /// What to parse: a part of a file, in the surroundings that make it a program.
@@ -73,7 +74,14 @@ impl<'a> Tree<'a> {
             None,
             Some(ParseOptions::new().progress_callback(&mut progress)),
         )?;
-        let mut tree = Self { text, grammar, entries: Vec::new(), comments: Vec::new(), errors: Vec::new() };
+        let mut tree = Self {
+            text,
+            grammar,
+            entries: Vec::new(),
+            comments: Vec::new(),
+            errors: Vec::new(),
+            is_too_deep: false,
+        };
         tree.flatten(&parsed, fragment);
         Some(tree)
     }
@@ -90,7 +98,8 @@ impl<'a> Tree<'a> {
             let span = Span::new(in_file(node.start_byte()), in_file(node.end_byte()));
             let kind = node.kind_id();
             let index = self.entries.len() as u32;
-            if node.is_error() || node.is_missing() || open.len() == MAX_DEPTH {
+            self.is_too_deep |= open.len() == MAX_DEPTH;
+            if node.is_error() || node.is_missing() {
                 self.errors.push(span);
             }
             if self.grammar.kinds.get(kind as usize).is_some_and(|kind| kind.ends_with("comment")) {
@@ -115,6 +124,26 @@ impl<'a> Tree<'a> {
                 cursor.goto_parent();
             }
         }
+    }
+
+    /// An error that no gap in the grammar can explain: its offset, and what it is.
+    pub fn proved_error(&self) -> Option<(u32, &'static str)> {
+        let first = self.errors.iter().map(|it| it.start).min()?;
+        // Each branch of a preprocessor's condition may open the same bracket.
+        if self.text.lines().any(|line| {
+            line.trim_start().strip_prefix('#').is_some_and(|it| it.trim_start().starts_with("if"))
+        }) {
+            return None;
+        }
+        let tokens =
+            self.entries.iter().filter(|it| !it.is_named).flat_map(|it| it.span.of(self.text).bytes());
+        let mut open = [0i64; 3];
+        for byte in tokens {
+            for (count, pair) in open.iter_mut().zip([b"()", b"[]", b"{}"]) {
+                *count += i64::from(byte == pair[0]) - i64::from(byte == pair[1]);
+            }
+        }
+        (open != [0; 3]).then_some((first, "A bracket from here on has no partner"))
     }
 
     pub fn root(&self) -> Node<'_> {

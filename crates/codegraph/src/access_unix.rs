@@ -1,13 +1,9 @@
 //! What only this platform can tell of a file.
 
-use std::fs::{self, Metadata};
-use std::os::fd::BorrowedFd;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use nix::errno::Errno;
-use nix::sys::stat::{fstat, stat};
 use nix::sys::statvfs::statvfs;
 use nix::unistd::{AccessFlags, access, geteuid};
 
@@ -19,23 +15,6 @@ pub type Identity = SystemTime;
 
 pub fn identity(file: &Path) -> Option<Identity> {
     file.metadata().ok()?.created().ok()
-}
-
-/// Unlike the modification time, no program can set this back.
-pub fn change_time(file: &Metadata) -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
-}
-
-/// Whether this process has `companion` open. Closing any descriptor of a file drops all of a process's locks on
-/// that file, whoever took them.
-pub fn would_lose_locks_beside(companion: &Path) -> bool {
-    let (Ok(wanted), Ok(open)) = (stat(companion), fs::read_dir("/dev/fd")) else { return false };
-    let mut numbers = open.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    // SAFETY: the number is only looked up. If it has been closed meanwhile, that fails or tells of another file.
-    let look_up = |number| fstat(unsafe { BorrowedFd::borrow_raw(number) });
-    numbers.any(|number| {
-        look_up(number).is_ok_and(|it| (it.st_dev, it.st_ino) == (wanted.st_dev, wanted.st_ino))
-    })
 }
 
 pub fn why_unwritable(path: &Path) -> Option<&'static str> {

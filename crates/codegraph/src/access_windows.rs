@@ -1,9 +1,8 @@
 //! What only this platform can tell of a file.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::os::windows::fs::OpenOptionsExt;
 use std::path::Path;
-use std::time::SystemTime;
 
 /// A file's volume and number. Its birth time would not do: NTFS hands that of a deleted file on to a new
 /// one of the same name, and Wine gives the time of the last write.
@@ -13,16 +12,6 @@ pub fn identity(file: &Path) -> Option<Identity> {
     // With no right to read or write, the handle is in nobody's way.
     let file = winapi_util::file::information(File::options().access_mode(0).open(file).ok()?).ok()?;
     Some((file.volume_serial_number(), file.file_index()))
-}
-
-/// The standard library gives no time of change on Windows.
-pub fn change_time(file: &Metadata) -> SystemTime {
-    file.modified().unwrap_or(SystemTime::UNIX_EPOCH)
-}
-
-/// On Windows a lock belongs to its handle.
-pub fn would_lose_locks_beside(_companion: &Path) -> bool {
-    false
 }
 
 /// On a folder, the read-only attribute means something else.

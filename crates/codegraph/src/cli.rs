@@ -5,12 +5,12 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use system::Environment;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio_util::sync::CancellationToken;
 
 use crate::child::Child;
 use crate::deadline::Deadline;
-use crate::environment::Environment;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::launcher::{Launcher, prepare_sidecar};
@@ -32,14 +32,8 @@ async fn run(
     cancelled: &CancellationToken,
     mut on_line: impl FnMut(&str),
 ) -> Result<String> {
-    let listening = launcher.cloned();
-    let on_stderr = move |stderr: &[u8]| {
-        if let Some(launcher) = &listening {
-            launcher.hear(stderr);
-        }
-    };
     let runnable = |text: &str| launcher.map_or_else(|| text.into(), |it| it.with_runnable_advice(text));
-    let (process, _, stdout) = Child::spawn(command, on_stderr)
+    let (process, _, stdout) = Child::spawn(command, |_| ())
         .map_err(|error| Error::Subcommand(format!("It cannot be run ({error}).")))?;
     let (mut stdout, mut line, mut kept) = (BufReader::new(stdout), Vec::new(), VecDeque::new());
     let finish = async {

@@ -35,8 +35,18 @@ pub enum Error {
     Subcommand(String),
     #[error("Another codegraph holds the index's lock.")]
     Locked,
+    #[error("{0}")]
+    NoProject(String),
+    /// A result that the server itself marked as an error.
+    #[error("{0}")]
+    Tool(String),
+    /// Something that was asked cannot be done as it was asked.
+    #[error("{0}")]
+    Command(String),
     #[error("Cancelled.")]
     Cancelled,
+    #[error("This failed because of a bug in pi-codegraph-native. Trying again may work.")]
+    Bug,
 }
 
 impl From<mcp::Error> for Error {
@@ -55,6 +65,11 @@ fn quoted(stderr: &str) -> String {
 }
 
 impl Error {
+    /// For the model, which cannot type the remedy.
+    pub fn unusable(problem: &str) -> Self {
+        Self::NoProject(format!("{problem} That is for the user to do; use other tools meanwhile."))
+    }
+
     /// Adds what the server last wrote, to the errors that quote it.
     pub fn quoting(mut self, output: String) -> Self {
         if let Self::Start { stderr, .. } | Self::Disconnected { stderr } | Self::Timeout { stderr, .. } =

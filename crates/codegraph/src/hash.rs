@@ -14,3 +14,8 @@ pub fn content_hash(bytes: &[u8]) -> u64 {
     let digest = Sha256::digest(bytes.to_str_lossy().as_bytes());
     digest[..8].iter().fold(0, |hash, byte| hash << 8 | u64::from(*byte))
 }
+
+/// Whether a text that was read from a file is the one that the index has a hash of.
+pub fn has_hash(text: &str, hash: Option<u64>) -> bool {
+    [text, &format!("\u{feff}{text}")].iter().any(|text| Some(content_hash(text.as_bytes())) == hash)
+}

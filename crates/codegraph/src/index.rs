@@ -7,8 +7,8 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+use system::Environment;
 
-use crate::environment::Environment;
 use crate::version::Version;
 use crate::{access, variables};
 

@@ -10,12 +10,10 @@ pub const KNOWN_TOOLS: [&str; 8] =
     ["explore", "search", "node", "callers", "callees", "impact", "files", "status"];
 pub const PROJECT_PATH: &str = "projectPath";
 /// codegraph's own description promises more than holds, and has a figure that differs by project.
-const EXPLORE_HELP: &str = "Ask this project's code index. One call returns the relevant source with line numbers, \
-                            grouped by file, with the calls between the symbols and what depends on them. It \
-                            matches by words, not by meaning, so exact names of symbols and files work best.";
-/// We resolve this argument ourselves, and take more forms than codegraph does.
-pub const PROJECT_PATH_HELP: &str = "Another indexed project, or a path inside it; relative or absolute. \
-                                 Omit it for the current project.";
+const EXPLORE_HELP: &str = "Ask the code index. Gives excerpts of the relevant source, and the calls between them. It matches words, not meaning.";
+/// We resolve this argument ourselves, and take more forms than codegraph does. The guidance says when it is needed.
+const PROJECT_PATH_HELP: &str = "Another project's folder.";
+const QUERY_HELP: &str = "A question, or names.";
 /// The longest tool name that model providers take.
 const MAX_NAME_LENGTH: usize = 64;
 
@@ -27,8 +25,8 @@ pub fn built_in() -> Vec<Tool> {
         input_schema: json!({
             "type": "object",
             "properties": {
-                "query": { "type": "string", "description": "A question, or names of symbols and files." },
-                "maxFiles": { "type": "number", "description": "The most files to show source from." },
+                "query": { "type": "string", "description": QUERY_HELP },
+                "maxFiles": { "type": "number" },
                 PROJECT_PATH: { "type": "string", "description": PROJECT_PATH_HELP },
             },
             "required": ["query"],
@@ -81,6 +79,10 @@ pub fn declarable(tools: Vec<Tool>) -> Vec<Tool> {
 fn for_any_project(mut tool: Tool) -> Tool {
     if tool.name == EXPLORE {
         tool.description = EXPLORE_HELP.into();
+        for (name, own) in built_in()[0].input_schema["properties"].as_object().into_iter().flatten() {
+            let listed = tool.input_schema.pointer_mut(&format!("/properties/{name}"));
+            listed.into_iter().filter(|it| it["type"] == own["type"]).for_each(|it| *it = own.clone());
+        }
     }
     if let Some(Value::Array(required)) = tool.input_schema.get_mut("required") {
         required.retain(|name| name != PROJECT_PATH);

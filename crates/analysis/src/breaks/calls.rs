@@ -6,7 +6,7 @@ use super::report::Cause;
 use super::results::result_count;
 use crate::language::Habits;
 use crate::outline::{Definition, DefinitionId, Expr, Flags, Form, Kind, Outline, Place, Space};
-use crate::references::{Hit, Role, Search, Verdict, constructions};
+use crate::references::{Hit, Role, Search, Spelling, Verdict, constructions};
 use crate::resolve::{Callable, Misfit, Resolver, Signature, Symbol, Value};
 use crate::span::Span;
 use crate::words::occurrences;
@@ -30,7 +30,10 @@ impl<'a> Comparison<'a> {
 
     fn visible(&self, mut all: Vec<Signature<'a>>) -> Vec<Signature<'a>> {
         if self.has(Habits::DYNAMIC) && all.iter().any(|it| it.flags.contains(Flags::PROTOTYPE)) {
-            all.retain(|it| it.flags.contains(Flags::PROTOTYPE));
+            // With no compiler in between, a call need only fit the body.
+            let is_body_called = !self.has(Habits::EXPLICIT_EXPORTS)
+                && all.iter().any(|it| !it.flags.contains(Flags::PROTOTYPE));
+            all.retain(|it| it.flags.contains(Flags::PROTOTYPE) != is_body_called);
         }
         all.retain(|it| !it.flags.intersects(Flags::GETTER | Flags::SETTER));
         all
@@ -134,6 +137,9 @@ impl<'a> Comparison<'a> {
                 (Cause::Parameters, None, Some(other)) => {
                     self.unmatched(pair, Symbol { file: hit.file, id: other }, hit.role)
                 }
+                (Cause::Parameters, None, None) if hit.role == Role::Text => {
+                    self.called_in_template(pair, hit, &hits)
+                }
                 (Cause::Parameters, None, None) => self.passed_on(pair, hit),
                 (Cause::Results, Some(call), _) => self.miscounted(pair, outline, call),
                 (Cause::Property, Some(_), _) => Some(Verdict::Sure),
@@ -145,12 +151,7 @@ impl<'a> Comparison<'a> {
         };
         let mut broken: Vec<_> = hits.iter().filter_map(judge).collect();
         if cause == Cause::Parameters && !is_class {
-            broken.extend(
-                self.lost_parameters(pair)
-                    .into_iter()
-                    .chain(self.broken_promise(pair))
-                    .chain(self.heirs_without(pair)),
-            );
+            broken.extend(self.broken_promise(pair).into_iter().chain(self.heirs_without(pair)));
             if self.has(Habits::OVERLOADS) {
                 // With other parameters, an override no longer counts as one.
                 let earlier = self.search(self.before, &pair.old, &|file| file != self.file);
@@ -298,6 +299,17 @@ impl<'a> Comparison<'a> {
             .iter()
             .flat_map(|base| r.member(base, r.name(member), Space::Any, member.file).symbols)
             .any(|it| r.overrides(member, it))
+    }
+
+    /// A template's calls are not parsed. Its file has imported the function, which now needs more arguments.
+    fn called_in_template(&self, pair: &Pair, hit: &Hit, all: &[Hit]) -> Option<Verdict> {
+        let is_imported = all.iter().any(|it| it.file == hit.file && it.is_sure());
+        let is_called =
+            Spelling::at(self.after.outline(hit.file).source(), hit.at, self.new.name(pair.new[0]))
+                .is_called();
+        let needs_more = self.counts(self.after, &pair.new).iter().map(|it| it.0).min()
+            > self.counts(self.before, &pair.old).iter().map(|it| it.0).min();
+        (is_imported && is_called && needs_more).then_some(Verdict::Possible)
     }
 
     /// A function that is passed as a value is called where we cannot see.

@@ -2,11 +2,11 @@ use std::cell::RefCell;
 
 use super::difference::Difference;
 use super::report::{Break, Cause};
+use crate::coverage::{Coverage, Gap};
 use crate::files::Pace;
 use crate::language::Habits;
-use crate::layout::FileId;
-use crate::outline::{DefinitionId, Outline, Region};
-use crate::project::{Coverage, Gap};
+use crate::layout::{FileId, stem};
+use crate::outline::{DEFAULT, DefinitionId, Outline, Region, WHOLE};
 use crate::references::{Hit, Search, sites};
 use crate::resolve::{Resolver, Symbol};
 
@@ -47,7 +47,7 @@ impl Comparison<'_> {
         let is_link = |hit: &Hit| {
             !self.has(Habits::DYNAMIC)
                 && hit.mention.is_some()
-                && resolver.outline(hit.file).region_at(hit.at) == Some(Region::Inert)
+                && resolver.outline(hit.file).region_at(hit.at) == Some(Region::Comment)
         };
         search.hits.into_iter().filter(|hit| !is_link(hit)).collect()
     }
@@ -62,7 +62,8 @@ impl Comparison<'_> {
         files.retain(|&file| {
             let is_parsed = workspace.is_parsed(file) && r.parsed(file).is_some();
             if !is_parsed {
-                let gap = if workspace.pace() == Pace::Go { Gap::TooLarge } else { Gap::NotSearched };
+                let known = (workspace.pace() == Pace::Go).then(|| workspace.outline(file).err().flatten());
+                let gap = known.flatten().unwrap_or(Gap::NotSearched);
                 self.coverage.borrow_mut().add(gap, r.path(file));
             }
             is_parsed
@@ -79,6 +80,12 @@ impl Comparison<'_> {
         faint_files.dedup();
         faint_files.retain(|path| sites.binary_search_by(|site| site.path.cmp(path)).is_err());
         if !sites.is_empty() || !faint_files.is_empty() {
+            let module = stem(self.after.path(self.file));
+            let name = match name.split_once('.') {
+                None if matches!(name.as_str(), DEFAULT | WHOLE) => format!("The default export of {module}"),
+                Some((DEFAULT | WHOLE, member)) => format!("{module}.{member}"),
+                _ => name,
+            };
             let origins = vec![self.after.path(self.file).into()];
             self.breaks.borrow_mut().push(Break { name, cause, origins, sites, faint_files });
         }

@@ -12,7 +12,7 @@ use crate::outline::{DefinitionId, Flags, Kind, Place, Space};
 use crate::references::{Hit, Role, Search, Verdict, holder_at};
 use crate::resolve::{Callable, Rest, Symbol, Value};
 use crate::span::Span;
-use crate::words::Key;
+use crate::vocabulary::Key;
 
 impl Comparison<'_> {
     /// For a method that was lost or changed, of a type or of an interface.

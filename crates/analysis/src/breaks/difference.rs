@@ -1,12 +1,16 @@
 //! Pairs the definitions of two versions of a file.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 
-use super::formatting::evened;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::formatting::Versions;
 use super::report::{Alteration, ChangedSymbol};
 use crate::outline::{ALL, DefinitionId, Expr, Flags, Form, Kind, Outline};
-use crate::span::Lines;
-use crate::words::occurrences;
+use crate::span::{Lines, Span};
+use crate::words::{occurrences, words};
 
 /// The definitions of one name in one owner: overloads, assignments, a getter and its setter.
 #[derive(Default)]
@@ -20,18 +24,30 @@ pub struct Pair {
 /// The owners' names from the outermost, the name, and whether it is a function's where that tells names apart.
 type Key = (String, String, bool);
 
+/// The lost and the gained definitions that may have the same code, so that not every two need be compared.
+type Groups = FxHashMap<u64, (Vec<DefinitionId>, Vec<DefinitionId>)>;
+
 pub struct Difference<'a> {
     old: &'a Outline,
     new: &'a Outline,
     pairs: BTreeMap<Key, Pair>,
     gained: BTreeSet<String>,
     keeps_fields_apart: bool,
+    changed_words: OnceCell<FxHashSet<&'a str>>,
+    by_code: OnceCell<Groups>,
 }
 
 impl<'a> Difference<'a> {
     pub fn new(old: &'a Outline, new: &'a Outline, keeps_fields_apart: bool) -> Self {
-        let mut difference =
-            Self { old, new, pairs: BTreeMap::new(), gained: BTreeSet::new(), keeps_fields_apart };
+        let mut difference = Self {
+            old,
+            new,
+            pairs: BTreeMap::new(),
+            gained: BTreeSet::new(),
+            keeps_fields_apart,
+            changed_words: OnceCell::new(),
+            by_code: OnceCell::new(),
+        };
         for (outline, is_old) in [(old, true), (new, false)] {
             let is_named = |&id: &DefinitionId| {
                 !outline.is_local(id)
@@ -91,6 +107,11 @@ impl<'a> Difference<'a> {
         self.pairs.get(&(self.key(self.old, old).0, name.into(), false)).is_some_and(|it| it.old.is_empty())
     }
 
+    /// The new names of an earlier definition's owner.
+    pub fn gained_beside(&self, old: DefinitionId) -> impl Iterator<Item = DefinitionId> {
+        self.siblings(self.key(self.old, old).0).filter(|it| it.old.is_empty()).map(|it| it.new[0])
+    }
+
     pub fn pair_of_old(&self, old: DefinitionId) -> Option<&Pair> {
         self.pairs.get(&self.key(self.old, old))
     }
@@ -109,38 +130,58 @@ impl<'a> Difference<'a> {
 
     /// The one new definition that has a lost one's code, if no other lost one has that code too.
     pub fn successor(&self, lost: DefinitionId) -> Option<DefinitionId> {
-        let nameless = |outline: &Outline, id: DefinitionId| {
-            (outline[id].kind, outline.code(outline[id].extent).replace(outline.name(id), "\0"))
+        let groups = self.by_code.get_or_init(|| self.grouped_by_code());
+        let (lost_ones, gained) = groups.get(&self.likeness(self.old, lost))?;
+        let (old_name, code) = (self.old.name(lost), nameless(self.old, lost));
+        let is_alike = |id: &&DefinitionId| {
+            nameless(self.new, **id).replace(old_name, "\0") == code.replace(self.new.name(**id), "\0")
         };
-        let is_alike = |outline: &Outline, id: &DefinitionId| {
-            outline[*id].kind == self.old[lost].kind
-                && outline
-                    .code(outline[*id].extent)
-                    .replace(outline.name(*id), "\0")
-                    .replace(self.old.name(lost), "\0")
-                    == nameless(self.old, lost).1.replace(outline.name(*id), "\0")
+        let has_rival = lost_ones.iter().any(|&it| it != lost && nameless(self.old, it) == code);
+        let mut alike = gained.iter().filter(|_| !has_rival).filter(is_alike);
+        alike.next().copied().filter(|_| alike.next().is_none())
+    }
+
+    /// A new name beside an earlier definition, with its code.
+    pub fn same_code_as(&self, old: DefinitionId) -> Option<DefinitionId> {
+        let code = nameless(self.old, old);
+        self.gained_beside(old).find(|&it| nameless(self.new, it) == code)
+    }
+
+    /// What a definition shares with its successor: its owner, its kind, and its words but for the names that came or went.
+    fn likeness(&self, outline: &Outline, id: DefinitionId) -> u64 {
+        let (changed, extent) = (self.changed_words.get_or_init(|| self.changed_words()), outline[id].extent);
+        let is_code = |word: &&str| outline.region_at(Span::within(outline.source(), word).start).is_none();
+        let kept: Vec<_> = words(extent.of(outline.source()))
+            .filter(is_code)
+            .filter(|word| !changed.contains(word))
+            .collect();
+        FxBuildHasher.hash_one((self.key(outline, id).0, outline[id].kind, kept))
+    }
+
+    fn changed_words(&self) -> FxHashSet<&'a str> {
+        let name = |pair: &Pair| match pair.lost {
+            Some(lost) => Some(self.old.name(lost)),
+            None => pair.old.is_empty().then(|| self.new.name(pair.new[0])),
         };
-        let siblings: Vec<_> = self.siblings(self.key(self.old, lost).0).collect();
-        let mut gained = siblings
-            .iter()
-            .filter(|it| it.old.is_empty())
-            .map(|it| it.new[0])
-            .filter(|it| is_alike(self.new, it));
-        let rivals = siblings
-            .iter()
-            .filter_map(|it| it.lost)
-            .filter(|&it| nameless(self.old, it) == nameless(self.old, lost));
-        gained.next().filter(|_| gained.next().is_none() && rivals.count() == 1)
+        self.pairs.values().filter_map(name).flat_map(words).collect()
+    }
+
+    fn grouped_by_code(&self) -> Groups {
+        let mut groups = Groups::default();
+        for pair in self.pairs.values() {
+            if let Some(lost) = pair.lost {
+                groups.entry(self.likeness(self.old, lost)).or_default().0.push(lost);
+            } else if pair.old.is_empty() {
+                groups.entry(self.likeness(self.new, pair.new[0])).or_default().1.push(pair.new[0]);
+            }
+        }
+        groups
     }
 
     /// What has new code, the innermost only.
-    pub fn edited(&self) -> Vec<DefinitionId> {
-        let codes = |outline: &Outline, ids: &[DefinitionId]| {
-            ids.iter().map(|&id| evened(&outline.code(outline[id].extent))).collect::<Vec<_>>()
-        };
+    pub fn edited(&self, versions: &Versions) -> Vec<DefinitionId> {
         let changed = self.pairs.values().filter(|it| {
-            it.new.first().is_some_and(|&id| is_code(self.new, id))
-                && codes(self.old, &it.old) != codes(self.new, &it.new)
+            it.new.first().is_some_and(|&id| is_code(self.new, id)) && !versions.are_same(&it.old, &it.new)
         });
         let mut edited: Vec<_> = changed.map(|it| it.new[0]).collect();
         edited.sort_by_key(|&id| (self.new[id].extent.start, std::cmp::Reverse(self.new[id].extent.end)));
@@ -184,6 +225,10 @@ impl<'a> Difference<'a> {
         symbols.sort_by_key(|it| (it.alteration, it.line));
         symbols
     }
+}
+
+fn nameless(outline: &Outline, id: DefinitionId) -> String {
+    outline.code(outline[id].extent).replace(outline.name(id), "\0")
 }
 
 /// The earlier definition that gave a name its value, if none of the present ones does.

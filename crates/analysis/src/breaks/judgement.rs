@@ -1,23 +1,34 @@
 use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::assets::lost_asset;
 use super::comparison::Comparison;
-use super::difference::{Difference, Pair};
-use super::formatting::{is_reformatted, is_reordered};
+use super::difference::Difference;
+use super::formatting::Versions;
 use super::report::{Break, Cause, ChangedSymbol};
+use super::subtraction::Subtraction;
+use super::suspects::Suspects;
 use super::unparsed;
+use crate::coverage::{Coverage, Gap};
 use crate::files::Pace;
-use crate::language::{Habits, Sharing};
-use crate::languages::other::is_source;
-use crate::layout::{FileId, file_name};
+use crate::language::Habits;
+use crate::languages::other::{is_asset, is_source};
+use crate::layout::FileId;
 use crate::likely_tests::Seed;
-use crate::outline::{DefinitionId, Outline};
-use crate::project::{Coverage, Gap, Workspace, in_parallel, with_deep_stack};
+use crate::outline::Outline;
+use crate::project::Workspace;
 use crate::resolve::{Resolver, Symbol};
+use crate::span::{Lines, Span};
+use crate::threads::{in_parallel, with_deep_stack};
 
 /// So many changed files are parsed at once, and their earlier outlines stay in the cache until they are needed.
 const FILES_AT_ONCE: usize = 16;
 
 /// A file's earlier text, which is empty for a new file. Its present text is the workspace's.
+/// Of several for one path, the last is the oldest.
 pub struct Change<'a> {
     pub path: &'a str,
     pub before: &'a str,
@@ -32,13 +43,6 @@ pub struct Judgement {
     pub coverage: Coverage,
 }
 
-enum Check {
-    Loss(Cause),
-    PassedOn(DefinitionId),
-    Calls(Cause),
-    Required,
-}
-
 /// `is_rewritten` tells whether a call, given by its file and its text, was written along with these changes.
 /// `on_file` gets the number of each that is begun.
 pub fn judge(
@@ -50,29 +54,65 @@ pub fn judge(
     with_deep_stack(|| {
         let after = Resolver::new(workspace);
         let mut judgement = Judgement::default();
-        let added: Vec<_> = changes
+        let mut added: Vec<_> = changes
             .iter()
             .filter(|it| it.before.is_empty())
             .filter_map(|it| workspace.layout.find(it.path))
             .collect();
+        added.sort_unstable();
+        let oldest = changes.iter().map(|it| (it.path, it.before)).collect();
+        let mut scope = Scope { added, oldest, ..Scope::default() };
         for (number, change) in changes.iter().enumerate() {
             on_file(number);
             if number % FILES_AT_ONCE == 0 {
                 parse_both_texts(workspace, &changes[number..changes.len().min(number + FILES_AT_ONCE)]);
             }
-            let outcome = match workspace.earlier_layout.find(change.path) {
-                _ if workspace.pace() == Pace::Stop => Err(Some(Gap::NotJudged)),
-                Some(file) => judge_file(&after, file, change, &added, is_rewritten, &mut judgement),
-                None => Ok(()),
-            };
-            if let Err(Some(gap)) = outcome {
-                judgement
-                    .coverage
-                    .add(if gap == Gap::NotJudged { Gap::NotCompared } else { gap }, change.path);
+            match workspace.earlier_layout.find(change.path) {
+                _ if workspace.pace() == Pace::Stop => judgement.coverage.add(Gap::NotCompared, change.path),
+                Some(file) => judge_file(&after, file, change, &mut scope, is_rewritten, &mut judgement),
+                None => {}
             }
         }
+        subtract(&after, scope, &mut judgement);
         judgement
     })
+}
+
+/// What the changed files say together.
+#[derive(Default)]
+struct Scope<'a> {
+    added: Vec<FileId>,
+    /// For each path, the text before all of its changes.
+    oldest: FxHashMap<&'a str, &'a str>,
+    earlier: BTreeMap<FileId, Arc<Outline>>,
+    rewritten: BTreeMap<FileId, Vec<Span>>,
+    suspects: Suspects,
+}
+
+fn subtract(after: &Resolver, mut scope: Scope, judgement: &mut Judgement) {
+    let workspace = after.workspace;
+    let layout = workspace.earlier_layout.without(&scope.added);
+    let before = Resolver::as_it_was(
+        workspace,
+        &layout,
+        scope.earlier.iter().map(|(&file, it)| (file, &**it)).collect(),
+    );
+    scope.suspects.add_moves(&before, after);
+    for found in judgement.breaks.iter_mut().filter(|it| it.cause == Cause::Removed) {
+        let home = scope.suspects.new_home_of(&found.name).map(|it| after.path(it).to_owned());
+        if let Some(home) = home.filter(|it| !found.origins.contains(it)) {
+            found.cause = Cause::MovedTo(home);
+        }
+    }
+    let (rewritten, suspects) = (&scope.rewritten, &scope.suspects);
+    let subtraction =
+        Subtraction { before: &before, after, rewritten, suspects, provers: RefCell::default() };
+    subtraction.review(&mut judgement.breaks);
+    let new = subtraction.new_breaks(&judgement.breaks, &mut judgement.coverage);
+    if !scope.suspects.shared.is_empty() {
+        judgement.coverage.merge(workspace.unsearched());
+    }
+    judgement.breaks.extend(new);
 }
 
 fn parse_both_texts(workspace: &Workspace, changes: &[Change]) {
@@ -89,26 +129,17 @@ fn judge_file(
     after: &Resolver,
     file: FileId,
     change: &Change,
-    added: &[FileId],
+    scope: &mut Scope,
     is_rewritten: &dyn Fn(&str, &str) -> bool,
     judgement: &mut Judgement,
-) -> Result<(), Option<Gap>> {
+) {
     let workspace = after.workspace;
     let Some(language) = workspace.language(file) else {
-        if is_source(change.path) {
-            judgement.breaks.extend(unparsed::lost_names(
-                after,
-                file,
-                change.before,
-                &mut judgement.coverage,
-            ));
-            judgement.edited.push(Seed::of_file(change.path));
-        }
-        return Err(is_source(change.path).then_some(Gap::OtherLanguage));
+        return judge_unparsed(after, file, change, judgement);
     };
-    let is_deleted = !workspace.layout.exists(file);
-    let (old, nothing) = (workspace.parse(change.path, change.before)?, Outline::default());
-    let new = if is_deleted { &nothing } else { workspace.outline(file)? };
+    let nothing = Outline::default();
+    let Some((old, new)) = both_outlines(workspace, file, change, &mut judgement.coverage) else { return };
+    let (is_deleted, new) = (new.is_none(), new.unwrap_or(&nothing));
     let before = Resolver::with_earlier(workspace, file, &old);
     let difference = Difference::new(&old, new, !language.has(Habits::DYNAMIC));
     let comparison = Comparison {
@@ -122,79 +153,78 @@ fn judge_file(
         breaks: RefCell::default(),
         coverage: RefCell::default(),
     };
-
-    // Where every use needs an import, the imports say it all.
-    let is_told_by_imports = is_deleted && matches!(language.sharing, Sharing::Imports);
-    let checks: Vec<_> = difference
-        .pairs()
-        .into_iter()
-        .filter(|_| !is_told_by_imports)
-        .flat_map(|pair| checks_of(&comparison, pair))
-        .collect();
-    let misread = |outline: &Outline| {
-        (outline.errors.len(), outline.errors.iter().map(|it| it.range().len()).sum::<usize>() / 256)
-    };
-    if !checks.is_empty() && (misread(new).0 > misread(&old).0 || misread(new).1 > misread(&old).1 + 1) {
-        return Err(Some(Gap::HalfWritten));
+    comparison.check_file(&mut judgement.coverage);
+    if scope.oldest.get(change.path).is_some_and(|it| std::ptr::eq(*it, change.before)) {
+        scope.earlier.insert(file, old.clone());
+        let new_parts = scope.suspects.add(&comparison);
+        scope.rewritten.extend((!is_deleted).then_some((file, new_parts)));
     }
-    let is_searched = is_deleted || !checks.is_empty();
-    if is_deleted {
-        comparison.check_importers();
-        let may_be_it = |&&it: &&FileId| {
-            file_name(after.path(it)) == file_name(change.path) || after.outline(it).source() == change.before
-        };
-        for &heir in added.iter().filter(may_be_it) {
-            comparison.check_imports_of(heir);
-        }
-    }
-    for (pair, check) in checks {
-        match check {
-            _ if workspace.pace() == Pace::Stop => break,
-            Check::Loss(cause) => comparison.check_loss(pair, cause),
-            Check::PassedOn(lost) => comparison.check_passed_on(pair, lost),
-            Check::Calls(cause) => comparison.check_calls(pair, cause),
-            Check::Required => comparison.check_required(pair),
-        }
-    }
-    comparison.check_locals();
-    if is_searched {
-        judgement.coverage.merge(comparison.coverage.take());
-        judgement.coverage.merge(workspace.unsearched());
-        judgement.coverage.is_cut_short |= workspace.pace() == Pace::Stop;
-    }
-    let breaks = comparison.breaks.take();
-    let edited = if is_reformatted(&old, new) { None } else { Some(difference.edited()) };
-    judgement.changed.extend(difference.changed_symbols(change.path, edited.as_deref().unwrap_or_default()));
-    judgement.edited.extend(edited.iter().flatten().map(|&id| Seed::of_symbol(after, Symbol { file, id })));
-    judgement.edited.extend(breaks.iter().map(|it| Seed::of_break(change.path, &it.name, &it.sites)));
-    if edited.is_some_and(|it| it.is_empty()) && breaks.is_empty() && !is_reordered(&old, new) {
-        judgement.edited.push(Seed::of_file(change.path));
-    }
-    for found in breaks {
-        match judgement.breaks.iter_mut().find(|it| it.name == found.name && it.cause == found.cause) {
-            Some(known) => {
-                known.origins.extend(found.origins);
-                known.faint_files.extend(found.faint_files);
-                known.faint_files.sort();
-                known.faint_files.dedup();
-                known.sites.extend(found.sites);
-                known.sites.sort_by(|a, b| (&a.path, a.line, a.verdict).cmp(&(&b.path, b.line, b.verdict)));
-                known.sites.dedup_by(|a, b| a.path == b.path && a.line == b.line);
-            }
-            None => judgement.breaks.push(found),
-        }
-    }
-    Ok(())
+    judgement.add(&comparison);
 }
 
-fn checks_of<'a>(comparison: &Comparison, pair: &'a Pair) -> Vec<(&'a Pair, Check)> {
-    let passed_on = pair.lost.filter(|_| !pair.new.is_empty()).map(Check::PassedOn);
-    let lost = comparison.loss(pair).map(Check::Loss);
-    let required = comparison.is_newly_required(pair).then_some(Check::Required);
-    lost.into_iter()
-        .chain(passed_on)
-        .chain(comparison.call_changes(pair).into_iter().map(Check::Calls))
-        .chain(required)
-        .map(|check| (pair, check))
-        .collect()
+fn judge_unparsed(after: &Resolver, file: FileId, change: &Change, judgement: &mut Judgement) {
+    let Judgement { breaks, edited, coverage, .. } = judgement;
+    if is_source(change.path) {
+        breaks.extend(unparsed::lost_names(after, file, change.before, coverage));
+        edited.push(Seed::of_file(change.path));
+        coverage.add(Gap::OtherLanguage, change.path);
+    } else if is_asset(change.path) && !after.layout().exists(file) {
+        breaks.extend(lost_asset(after, file, coverage));
+    }
+}
+
+/// A deleted file has no present one. If the two cannot be compared, the coverage is told why.
+fn both_outlines<'a>(
+    workspace: &'a Workspace,
+    file: FileId,
+    change: &Change,
+    coverage: &mut Coverage,
+) -> Option<(Arc<Outline>, Option<&'a Outline>)> {
+    let present = || workspace.layout.exists(file).then(|| workspace.outline(file)).transpose();
+    match workspace.parse(change.path, change.before).map_err(Some).and_then(|old| Ok((old, present()?))) {
+        Ok((old, Some(new @ Outline { syntax_error: Some((at, message)), .. })))
+            if old.syntax_error.is_none() =>
+        {
+            // An error at the very end is of the last line that holds anything.
+            let line = Lines::of(new.source()).number((*at).min(new.source().trim_end().len() as u32));
+            coverage.syntax_errors.insert(change.path.into(), (line, message.clone()));
+            coverage.add(Gap::HalfWritten, change.path);
+        }
+        Ok(both) => return Some(both),
+        Err(Some(Gap::NotJudged)) => coverage.add(Gap::NotCompared, change.path),
+        Err(Some(gap @ (Gap::NotParsed | Gap::TooLarge))) => coverage.add_unjudged(gap, change.path),
+        Err(Some(gap)) => coverage.add(gap, change.path),
+        Err(None) => {}
+    }
+    None
+}
+
+impl Judgement {
+    fn add(&mut self, comparison: &Comparison) {
+        let Comparison { file, old, new, after, difference, .. } = *comparison;
+        let (path, breaks) = (after.path(file), comparison.breaks.take());
+        let versions = Versions::new(after.language(file), path, old, new);
+        let edited = if versions.is_reformatted() { None } else { Some(difference.edited(&versions)) };
+        self.changed.extend(difference.changed_symbols(path, edited.as_deref().unwrap_or_default()));
+        self.edited.extend(edited.iter().flatten().map(|&id| Seed::of_symbol(after, Symbol { file, id })));
+        self.edited.extend(breaks.iter().map(|it| Seed::of_break(path, &it.name, &it.sites)));
+        if edited.is_some_and(|it| it.is_empty()) && breaks.is_empty() && !versions.is_reordered() {
+            self.edited.push(Seed::of_file(path));
+        }
+        breaks.into_iter().for_each(|it| self.add_break(it));
+    }
+
+    fn add_break(&mut self, found: Break) {
+        let Some(known) = self.breaks.iter_mut().find(|it| it.name == found.name && it.cause == found.cause)
+        else {
+            return self.breaks.push(found);
+        };
+        known.origins.extend(found.origins);
+        known.faint_files.extend(found.faint_files);
+        known.faint_files.sort();
+        known.faint_files.dedup();
+        known.sites.extend(found.sites);
+        known.sites.sort_by(|a, b| (&a.path, a.line, a.verdict).cmp(&(&b.path, b.line, b.verdict)));
+        known.sites.dedup_by(|a, b| a.path == b.path && a.line == b.line);
+    }
 }

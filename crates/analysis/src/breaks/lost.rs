@@ -1,15 +1,18 @@
 //! Names that are gone, or out of reach.
 
+use rustc_hash::FxHashMap;
+
 use super::comparison::Comparison;
 use super::difference::Pair;
 use super::report::Cause;
 use crate::language::{Habits, Sharing};
-use crate::languages::other::{is_source, is_template};
-use crate::layout::{FileId, stem};
-use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Place, ScopeId, Space, WHOLE};
-use crate::references::{Hit, Role, Verdict};
+use crate::languages::is_code;
+use crate::languages::other::{is_template, is_written_by_hand};
+use crate::layout::FileId;
+use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Place, ScopeId, Space};
+use crate::references::{Doubt, FEW_UNLIKELY, Guesses, Hit, Role, Spelling, Verdict};
 use crate::resolve::{Meaning, Rest, Symbol, Value};
-use crate::words::Key;
+use crate::vocabulary::Key;
 
 impl Comparison<'_> {
     pub fn loss(&self, pair: &Pair) -> Option<Cause> {
@@ -31,7 +34,7 @@ impl Comparison<'_> {
             {
                 None
             }
-            () if pair.new.is_empty() && self.gains_fallback(old) => None,
+            () if pair.new.is_empty() && (self.gains_fallback(old) || self.may_be_supplied(old)) => None,
             () if pair.new.is_empty() => Some(Cause::Removed),
             () if was(Flags::EXPORTED) && !is(Flags::EXPORTED) => Some(Cause::Unexported),
             () if !was(Flags::PRIVATE) && is(Flags::PRIVATE) => Some(Cause::Private),
@@ -45,8 +48,34 @@ impl Comparison<'_> {
         self.difference.has_gained_beside(lost, fallback)
     }
 
+    /// A name is often dropped because every object has it, or because a new base or wildcard of a library's does.
+    fn may_be_supplied(&self, lost: DefinitionId) -> bool {
+        let (before, r, name) = (self.before, self.after, self.old.name(lost));
+        let (was, is) = match before.class_of(self.symbol(lost)) {
+            Some(_) if self.has(Habits::OVERLOADS) && (r.language(self.file).checks.is_universal)(name) => {
+                return true;
+            }
+            Some(_) if self.has_new_library_base(lost) && self.difference.successor(lost).is_none() => {
+                return true;
+            }
+            Some(class) if class.file == self.file => {
+                let Some(&kept) = self.difference.pair_of_old(class.id).and_then(|it| it.new.first()) else {
+                    return false;
+                };
+                (Value::object(class), Value::object(self.symbol(kept)))
+            }
+            None if self.old[lost].scope == ScopeId::FILE => {
+                (Value::Module(self.file, ScopeId::FILE), Value::Module(self.file, ScopeId::FILE))
+            }
+            _ => return false,
+        };
+        let was_closed = || before.member(&was, "-", Space::Any, self.file).rest == Rest::Absent;
+        let now = r.member(&is, name, Space::Any, self.file);
+        now.symbols.is_empty() && now.route.is_empty() && now.rest == Rest::Unlisted && was_closed()
+    }
+
     pub fn check_loss(&self, pair: &Pair, cause: Cause) {
-        let (id, name) = (pair.old[0], self.old.name(pair.old[0]));
+        let id = pair.old[0];
         let language = self.after.language(self.file);
         let is_import =
             self.old[id].kind == Kind::Alias && !self.old[id].is(Flags::EXPORTED) && !self.old.is_member(id);
@@ -61,8 +90,12 @@ impl Comparison<'_> {
         let hits = self.search(self.before, &pair.old, &is_wanted);
 
         let admits_doubt = !is_import && cause != Cause::Private && self.is_really_gone(id, &cause);
+        let doubts = if admits_doubt { self.doubts_among(&hits, &pair.old) } else { FxHashMap::default() };
+        // As in `uses`, a few are listed all the same.
+        let are_few = doubts.values().filter(|&&it| it != Doubt::Word).count() <= FEW_UNLIKELY;
         let (mut broken, mut faint) = (Vec::new(), Vec::new());
         for hit in &hits {
+            let doubt = doubts.get(&(hit.file, hit.at));
             let verdict = match (hit.verdict, hit.mention, hit.definition) {
                 (Verdict::Sure, ..) if cause == Cause::Private => {
                     (!(language.sees_private)(self.after.path(self.file), self.after.path(hit.file))
@@ -85,7 +118,9 @@ impl Comparison<'_> {
                     self.verdict_after(hit.file, mention, id).map(|_| Verdict::Possible)
                 }
                 _ if !admits_doubt => None,
-                _ if self.is_faint(hit, id, &names_module) => {
+                _ if doubt.is_some_and(|&it| it == Doubt::Word || !are_few)
+                    || self.is_faint(hit, id, &names_module) =>
+                {
                     let path = self.after.path(hit.file);
                     faint.extend(
                         (hit.role != Role::InString && (hit.mention.is_some() || is_template(path)))
@@ -95,7 +130,9 @@ impl Comparison<'_> {
                 }
                 _ => Some(Verdict::Possible),
             };
-            broken.extend(verdict.map(|verdict| Hit { verdict, ..*hit }));
+            // Of what is no member, only the places that may lead to its module are left.
+            let is_weak = doubt.is_some_and(|&it| it != Doubt::Namesake || self.old.is_member(id));
+            broken.extend(verdict.map(|verdict| Hit { verdict, is_weak, ..*hit }));
         }
         if cause == Cause::Removed {
             broken.extend(self.own_uses(id, admits_doubt));
@@ -119,12 +156,7 @@ impl Comparison<'_> {
                 .map_or(Cause::Removed, |it| Cause::Renamed(self.new.name(it).into())),
             (cause, _) => cause,
         };
-        let name = if matches!(name, DEFAULT | WHOLE) {
-            format!("The default export of {}", stem(self.after.path(self.file)))
-        } else {
-            self.old.qualified_name(id)
-        };
-        self.report(name, cause, broken, faint);
+        self.report(self.old.qualified_name(id), cause, broken, faint);
     }
 
     /// Whether a place that only may have meant it is worth a word. It is not if the name lives on, or if it
@@ -163,31 +195,45 @@ impl Comparison<'_> {
                         .iter()
                         .any(|&it| after.may_have(it, Key::mark(self.old.label(owner))))
             }
-            Kind::Object => {
-                self.old[id].kind != Kind::Field && self.old.enclosing(self.old[owner].scope).next().is_none()
-            }
+            Kind::Object => self.old[id].kind != Kind::Field,
             _ => {
                 self.old.enclosing(self.old[id].scope).take(2).any(|it| !self.old[it].name.is_empty())
                     || self.old.holder(owner).is_some()
             }
         };
+        // As a type argument, a literal only picks among other types.
+        let is_argument = |it: Expr| matches!(self.old[it].form, Form::Apply(_, all) if self.old[all].contains(&self.old[owner].literal));
         is_of_named
+            && !(self.old[owner].name.is_empty() && self.old.expression_ids().any(is_argument))
             && self.old.is_written(self.old[id].name)
             && !is_in_function
             && !self.old[id].is(Flags::OVERRIDE)
-            && found.all(|it| it.symbols.is_empty())
+            && found.all(|it| it.symbols.is_empty() || self.is_half_of_a_pair(&it, id))
+    }
+
+    fn doubts_among(&self, hits: &[Hit], lost: &[DefinitionId]) -> FxHashMap<(FileId, u32), Doubt> {
+        let (r, targets) = (self.before, lost.iter().map(|&id| self.symbol(id)).collect::<Vec<_>>());
+        let guesses = Guesses::new(r, self.old.name(lost[0]), &targets, hits);
+        let mut doubted = FxHashMap::default();
+        for hits in hits.chunk_by(|a, b| a.file == b.file).filter(|it| !it.iter().all(Hit::is_sure)) {
+            let text = r.workspace.read(hits[0].file).unwrap_or_default();
+            doubted.extend(
+                hits.iter()
+                    .filter(|it| !it.is_sure())
+                    .filter_map(|it| Some(((it.file, it.at), guesses.doubt(it, &text)?))),
+            );
+        }
+        doubted
     }
 
     fn is_faint(&self, hit: &Hit, id: DefinitionId, names_module: &dyn Fn(FileId) -> bool) -> bool {
         let Some(mention) = hit.mention else {
-            let is_whole_string = hit.role == Role::InString && {
-                let (text, at) = (self.after.outline(hit.file).source(), hit.at as usize);
-                let is_quote = |it: char| "\"'`".contains(it);
-                text[..at].ends_with(is_quote) && text[at + self.old.name(id).len()..].starts_with(is_quote)
+            // A sentence that holds an old name is out of date, but nothing fails there.
+            let (path, text) = (self.after.path(hit.file), self.after.outline(hit.file).source());
+            return match hit.role {
+                Role::InString => !Spelling::at(text, hit.at, self.old.name(id)).may_be_looked_up(),
+                _ => !(is_code(path) || is_written_by_hand(path)),
             };
-            let is_code =
-                self.after.workspace.language(hit.file).is_some() || is_source(self.after.path(hit.file));
-            return !is_code || (hit.role == Role::InString && !(is_whole_string && names_module(hit.file)));
         };
         let (it, meaning) = (&self.after.outline(hit.file)[mention], self.before.meaning(hit.file, mention));
         let names_owner = || {
@@ -198,8 +244,10 @@ impl Comparison<'_> {
         match it.form {
             _ if meaning.rest <= Rest::Outside || hit.role == Role::InString => true,
             _ if it.place == Place::Key => !names_owner(),
+            Form::Member(..) if self.old.name(id) == DEFAULT => it.place != Place::Imported,
+            // An object that we know nothing of is seldom a module. One of the project's may have been spread from it.
             Form::Member(..) if !self.old.is_member(id) && meaning.rest == Rest::Unknown => {
-                !names_module(hit.file)
+                meaning.owners.is_empty() && !names_module(hit.file)
             }
             _ => false,
         }
@@ -268,13 +316,21 @@ impl Comparison<'_> {
         let is_added_again = self.has(Habits::DYNAMIC)
             && self.after.outline(file)[mention].place == Place::Written
             && !self.old[id].declared.exists();
+        // A method that was renamed was the project's own. One that was dropped may have been a copy of its base's.
+        let may_be_inherited = || {
+            self.old[id].kind == Kind::Function
+                && !self.has(Habits::EXPLICIT_IMPLS)
+                && self.difference.successor(id).is_none()
+        };
         match meaning.rest {
             _ if !meaning.symbols.is_empty() && self.is_half_of_a_pair(&meaning, id) => Some(Verdict::Sure),
             _ if !meaning.symbols.is_empty() => self.of_remainder(file, mention, &meaning, id),
             _ if is_member_of_library && self.old[id].is(Flags::OVERRIDE) => None,
             Rest::Nothing | Rest::Outside => None,
             Rest::Unknown => Some(Verdict::Possible),
-            _ if is_added_again || (is_member_of_library && self.has(Habits::DYNAMIC)) => {
+            _ if is_added_again
+                || (is_member_of_library && (self.has(Habits::DYNAMIC) || may_be_inherited())) =>
+            {
                 Some(Verdict::Possible)
             }
             _ if self.has(Habits::DYNAMIC) && self.has_new_library_base(id) => Some(Verdict::Possible),

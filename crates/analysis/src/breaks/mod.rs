@@ -1,13 +1,15 @@
-//! What a change breaks. Each check compares the project as it is with the project as it would be if one changed
-//! file had its earlier text.
+//! What a change breaks. `subtraction` finds the diagnostics that are new. The other checks pair one file's
+//! definitions with their earlier selves, to say what happened to each and which places may depend on that.
 
+mod assets;
 mod calls;
 mod comparison;
 mod conformance;
 mod difference;
+mod file_checks;
 mod formatting;
+mod heads;
 mod judgement;
-mod locals;
 mod lost;
 mod modules;
 mod overloads;
@@ -16,6 +18,9 @@ mod passed_on;
 mod report;
 mod required;
 mod results;
+mod subtraction;
+mod suspects;
+mod twins;
 mod unparsed;
 
 pub use formatting::looks_reformatted;

@@ -1,21 +1,45 @@
-//! Imports of a file that was deleted or moved, and that file's own.
-
-use rustc_hash::FxHashSet;
+//! Imports of a file that was deleted or moved.
 
 use super::comparison::Comparison;
 use super::report::Cause;
+use crate::coverage::{Coverage, Gap};
 use crate::layout::FileId;
-use crate::outline::{Expr, Form, Outline, Region};
-use crate::references::{Hit, Role, Verdict};
-use crate::resolve::{Resolver, Value};
+use crate::outline::{Form, Region};
+use crate::references::{Hit, Module, Role, Search, Spelling, Verdict};
+use crate::resolve::Value;
 
 impl Comparison<'_> {
     pub fn check_importers(&self) {
         let (before, r) = (self.before, self.after);
         let path = r.path(self.file);
         let spellings = (r.language(self.file).spellings)(before.layout(), path);
-        let mut hits = Vec::new();
-        for file in self.parsed_in_time(before.importers(self.file)) {
+        let module = Module::of(before, self.file);
+        // Strings and manifests name a place, which a file of another extension may have taken.
+        let mut hits =
+            if module.has_heir(r) { Vec::new() } else { module.uses(before, &mut Coverage::default()) };
+        hits.retain(|it| {
+            matches!(it.role, Role::InString | Role::Text)
+                && it.file != self.file
+                && r.layout().exists(it.file)
+        });
+        hits.retain(|it| {
+            r.parsed(it.file).is_none()
+                || Spelling::at(r.outline(it.file).source(), it.at, module.name).is_in_whole_string()
+        });
+        let importers = before.importers(self.file);
+        let parsed = self.parsed_in_time(importers.clone());
+        // A file that is past the parser's limits may import it wherever it spells its name.
+        let unparsed = |files: &mut Vec<FileId>| {
+            files.retain(|it| {
+                importers.contains(it)
+                    && !parsed.contains(it)
+                    && r.workspace.outline(*it).is_err_and(|gap| gap == Some(Gap::NotParsed))
+            });
+        };
+        if let Some(name) = spellings.first().filter(|_| parsed.len() < importers.len()) {
+            hits.extend(Search::among(r, name, &[], &unparsed).hits);
+        }
+        for &file in &parsed {
             let outline = r.outline(file);
             for expr in outline.expression_ids() {
                 let may_name_it = match outline[expr].form {
@@ -27,8 +51,8 @@ impl Comparison<'_> {
                 };
                 let Some(at) = outline.start_of(expr).filter(|_| may_name_it) else { continue };
                 let verdict = match before.value(file, expr) {
-                    Value::Module(module, _)
-                        if module == self.file && !matches!(r.value(file, expr), Value::Module(..)) =>
+                    Value::Module(imported, _)
+                        if imported == self.file && !matches!(r.value(file, expr), Value::Module(..)) =>
                     {
                         if outline.region_at(at) == Some(Region::String) {
                             Verdict::Possible
@@ -39,9 +63,7 @@ impl Comparison<'_> {
                     Value::Lost
                         if outline[expr].form == Form::Module
                             && !outline.spelling(expr).starts_with('.')
-                            && spellings
-                                .first()
-                                .is_some_and(|it| outline.spelling(expr).ends_with(&format!("/{it}"))) =>
+                            && module.is_at_end_of(outline.spelling(expr)) =>
                     {
                         Verdict::Possible
                     }
@@ -52,25 +74,4 @@ impl Comparison<'_> {
         }
         self.report(path.into(), Cause::Deleted, hits, Vec::new());
     }
-
-    /// `heir` is a new file that may be this deleted one in another place.
-    pub fn check_imports_of(&self, heir: FileId) {
-        let (before, r, outline) = (self.before, self.after, self.after.outline(heir));
-        let leads_somewhere = |r: &Resolver, file, import| matches!(r.value(file, import), Value::Module(..));
-        let followed: FxHashSet<_> = relative_imports(self.old)
-            .filter(|&it| leads_somewhere(before, self.file, it))
-            .map(|it| self.old.spelling(it))
-            .collect();
-        let lost = relative_imports(outline)
-            .filter(|&it| followed.contains(outline.spelling(it)) && !leads_somewhere(r, heir, it));
-        let hits =
-            lost.filter_map(|it| Some(Hit::new(heir, outline.start_of(it)?, Verdict::Sure, Role::Import)));
-        self.report(r.path(self.file).into(), Cause::Moved, hits.collect(), Vec::new());
-    }
-}
-
-fn relative_imports(outline: &Outline) -> impl Iterator<Item = Expr> {
-    outline
-        .expression_ids()
-        .filter(|&it| outline[it].form == Form::Module && outline.spelling(it).starts_with('.'))
 }

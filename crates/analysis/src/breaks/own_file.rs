@@ -4,7 +4,7 @@
 use super::comparison::Comparison;
 use super::difference::Pair;
 use crate::language::Habits;
-use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Outline, Place, Space, WHOLE};
+use crate::outline::{DEFAULT, DefinitionId, Expr, Flags, Form, Kind, Outline, Place, ScopeId, Space, WHOLE};
 use crate::references::{Hit, Role, Verdict, role_of};
 use crate::resolve::{Callable, Resolver, Rest, Symbol, Value};
 use crate::words::occurrences;
@@ -83,6 +83,20 @@ impl Comparison<'_> {
             hits.extend(mentions.filter_map(|&it| {
                 Some(Hit { mention: Some(it), role: role_of(self.new, it), ..self.own_hit(at, judge(it)?) })
             }));
+            let is_unread = self.new.mentions_at(at).is_empty()
+                && self.new.defined_at(at).is_empty()
+                && self.new.region_at(at).is_none();
+            if is_unread
+                && owner.is_none()
+                && self.new.errors.is_empty()
+                && self.has(Habits::DYNAMIC)
+                && !(r.language(self.file).is_keyword)(r.path(self.file), name)
+                && !self.new.source()[..at as usize].ends_with(['.', '-', '$', '#'])
+                && self.new.named(ScopeId::FILE, name).is_empty()
+            {
+                // A component's template has the names of its script.
+                hits.push(Hit::new(self.file, at, Verdict::Possible, Role::Text));
+            }
             // A constructor has its class's name.
             let is_left = |&id: &DefinitionId| {
                 was.kind == Kind::Class
@@ -98,29 +112,6 @@ impl Comparison<'_> {
                     .filter(|id| is_left(id))
                     .map(|_| self.own_hit(at, Verdict::Sure)),
             );
-        }
-        hits
-    }
-
-    /// Uses, in a function's body, of the parameters that it has lost.
-    pub fn lost_parameters(&self, pair: &Pair) -> Vec<Hit> {
-        let parameters = pair.old.iter().flat_map(|&it| self.old.members_of_kind(it, Kind::Parameter));
-        let mut hits = Vec::new();
-        for name in parameters.map(|it| self.old.name(it)) {
-            for extent in pair.new.iter().map(|&it| self.new[it].extent) {
-                let places = occurrences(self.new.text(extent), name)
-                    .flat_map(|at| self.new.mentions_at(extent.start + at));
-                let is_unbound = |&&it: &&_| {
-                    let meaning = self.after.meaning(self.file, it);
-                    self.new.spelling(it) == name
-                        && matches!(self.new[it].form, Form::Name(_))
-                        && !meaning.is_found()
-                        && meaning.rest != Rest::Unknown
-                };
-                hits.extend(
-                    places.filter(is_unbound).map(|&it| self.own_hit(self.new[it].span.start, Verdict::Sure)),
-                );
-            }
         }
         hits
     }
@@ -211,7 +202,7 @@ impl Comparison<'_> {
             () if successor.is_none() => Verdict::Possible,
             () => return None,
         };
-        Some(self.own_hit(self.new.position(now), verdict))
+        Some(Hit::new(self.file, self.new.position(now), verdict, Role::Declaration))
     }
 }
 

@@ -1,8 +1,11 @@
+use crate::diagnostics::Fault;
 use crate::references::Site;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     Renamed(String),
+    /// To the file at this path.
+    MovedTo(String),
     Removed,
     Unexported,
     Private,
@@ -21,8 +24,14 @@ pub enum Cause {
     MayNotImplement,
     /// A module's file is gone.
     Deleted,
-    /// A file has moved away from those that it imports.
-    Moved,
+    /// Only one of its twins for several builds has got this name.
+    InSomeBuilds,
+    /// Its file is on disk, and not among what is being committed.
+    Unstaged,
+    /// A type or a modifier in its head has changed, in a way that we cannot judge.
+    Head,
+    /// The place is wrong by itself, whatever made it so.
+    Fault(Fault),
 }
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use crate::layout::FileId;
 use crate::outline::{DefinitionId, Flags, Kind, Space};
 use crate::references::{Hit, Role, Verdict, descendants};
 use crate::resolve::{Callable, Resolver, Symbol, Value};
-use crate::words::Key;
+use crate::vocabulary::Key;
 
 impl Comparison<'_> {
     pub fn is_newly_required(&self, pair: &Pair) -> bool {

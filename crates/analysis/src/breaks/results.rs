@@ -71,6 +71,8 @@ pub(super) fn result_count(outline: &Outline, function: DefinitionId) -> Option<
                 let mut counts = outline[branches].iter().map(|&it| count(outline, it, false));
                 counts.next()?.filter(|&first| counts.all(|it| it == Some(first)))
             }
+            Form::Either(_) => None,
+            Form::Apply(generic, _) if matches!(outline.spelling(generic), "Optional" | "Union") => None,
             Form::Plain if result.exists() => Some(1),
             _ => is_type.then_some(1),
         }

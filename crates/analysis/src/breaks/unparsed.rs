@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::report::{Break, Cause};
+use crate::coverage::Coverage;
 use crate::languages::other::glance;
 use crate::layout::{FileId, extension};
-use crate::project::Coverage;
 use crate::references::{Search, sites};
 use crate::resolve::Resolver;
 

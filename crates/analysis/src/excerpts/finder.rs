@@ -6,11 +6,15 @@ use super::names::{Candidate, Indexed, meant};
 use super::neighbours::{calls, files_of_rare, users};
 use super::page::Page;
 use super::text::matches;
+use crate::coverage::{Coverage, Gap};
 use crate::files::Pace;
-use crate::layout::FileId;
-use crate::project::{Coverage, Gap, Workspace, with_deep_stack};
+use crate::languages::is_parsed;
+use crate::languages::other::is_source;
+use crate::layout::{FileId, inside};
+use crate::project::Workspace;
 use crate::references::{Defined, Query, definitions_in};
 use crate::resolve::Resolver;
+use crate::threads::with_deep_stack;
 
 /// Namesakes with more lines than this between them get a line each.
 const MAX_LINES_OF_NAMESAKES: u32 = 120;
@@ -18,6 +22,7 @@ const MAX_NAMESAKES: usize = 8;
 const MATCHES: usize = 40;
 /// Beside a near miss, which is likelier to be what was meant.
 const FEW_MATCHES: usize = 5;
+const MAX_FILES_OF_A_FOLDER: usize = 40;
 const NAMED_FILES: usize = 10;
 
 pub struct Wishes<'a> {
@@ -64,6 +69,10 @@ pub fn definitions_meant(workspace: &Workspace, query: &Query, indexed: Indexed)
     })
 }
 
+fn as_folder(path: &str) -> &str {
+    path.trim_start_matches("./").trim_end_matches('/')
+}
+
 fn refusal(problem: String) -> Found {
     Found { problem: Some(problem), ..Found::default() }
 }
@@ -74,6 +83,9 @@ impl Finder<'_> {
         let lines = lines_in(rest);
         match &self.files_named(path)[..] {
             _ if !rest.is_empty() && lines.is_none() => {}
+            [] if rest.is_empty() && path.contains('/') && r.layout().is_folder(as_folder(path)) => {
+                return (self.of_folder(as_folder(path)), Vec::new());
+            }
             [] => {}
             [file] => return (self.of_file(*file, lines), Vec::new()),
             files => {
@@ -96,6 +108,9 @@ impl Finder<'_> {
         let is_bare = query.as_ref().is_some_and(|it| it.owner.is_none() && it.path.is_none());
         if is_bare && named.iter().all(|it| it.is_attribute) {
             named.clear();
+        }
+        if (named.is_empty() || is_near_miss) && !entry.is_empty() && r.layout().is_folder(as_folder(entry)) {
+            return (self.of_folder(as_folder(entry)), Vec::new());
         }
         let mut found = Found { is_near_miss: is_near_miss && !named.is_empty(), ..Found::default() };
         if !self.wishes.is_narrow && (named.is_empty() || is_near_miss) {
@@ -154,6 +169,25 @@ impl Finder<'_> {
             Err(Some(Gap::Unreadable)) => refusal("It cannot be read.".into()),
             Err(_) => refusal("It is binary or too large, so it is not shown.".into()),
         }
+    }
+
+    /// The outlines of its own source files, and the names of all else that it holds.
+    fn of_folder(&self, path: &str) -> Found {
+        let layout = self.r.layout();
+        let sources =
+            layout.in_folder(path).filter(|&it| is_source(layout.path(it)) || is_parsed(layout.path(it)));
+        let files: Vec<_> = sources.take(MAX_FILES_OF_A_FOLDER).collect();
+        self.r.workspace.prepare(&files);
+        let outlines = files.iter().filter_map(|&it| self.with_page(it, |page| page.overview()).ok());
+        let excerpts: Vec<_> = outlines.filter(|it| it.shape == Shape::FileOutline).collect();
+        let others = layout
+            .under(path)
+            .map(|it| layout.path(it))
+            .filter(|&it| excerpts.iter().all(|own| own.path != it));
+        let mut also_holds: Vec<String> =
+            others.filter_map(|it| inside(path, it)?.split_inclusive('/').next()).map(String::from).collect();
+        also_holds.dedup();
+        Found { excerpts, also_holds, ..Found::default() }
     }
 
     fn name_holders(&self, found: &mut Found) {

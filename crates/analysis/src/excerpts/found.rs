@@ -1,6 +1,6 @@
 //! What a look-up gives, as plain values.
 
-use crate::project::Coverage;
+use crate::coverage::Coverage;
 use crate::references::{Defined, Site};
 
 #[derive(Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Found {
     /// The entry names nothing, and the definitions are of the nearest name.
     pub is_near_miss: bool,
     pub matches: Matches,
+    /// Of a folder: its folders, and the files that have no outline here.
+    pub also_holds: Vec<String>,
     /// Why there is nothing, where that is more than "not found".
     pub problem: Option<String>,
 }
@@ -72,7 +74,10 @@ pub enum Row {
 
 impl Found {
     pub fn is_empty(&self) -> bool {
-        self.excerpts.is_empty() && self.listed.is_empty() && self.matches.total() == 0
+        self.excerpts.is_empty()
+            && self.listed.is_empty()
+            && self.matches.total() == 0
+            && self.also_holds.is_empty()
     }
 }
 

@@ -3,14 +3,16 @@
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
+use crate::coverage::Coverage;
 use crate::languages::other::{is_among_tests, is_source, is_stand_in};
 use crate::layout::FileId;
 use crate::outline::{Flags, Kind};
-use crate::project::{Coverage, in_parallel};
 use crate::references::{Defined, Query, candidates, defined, is_at, locality};
 use crate::resolve::{Resolver, Symbol};
 use crate::span::Span;
-use crate::words::{Key, with_initial, words};
+use crate::threads::in_parallel;
+use crate::vocabulary::Key;
+use crate::words::{nearest, with_initial, words};
 
 /// Each is a question to the index.
 const MAX_UNPARSED_FILES: usize = 50;
@@ -38,11 +40,15 @@ pub fn meant(
     indexed: Indexed,
     coverage: &mut Coverage,
 ) -> (Vec<Candidate>, bool) {
-    let (found, is_exact) = named(r, query, indexed, coverage);
+    let (mut found, is_exact) = named(r, query, indexed, coverage);
     if !found.is_empty() {
+        let owners = found.iter().filter_map(|it| it.defined.owner.as_deref());
+        if let Some(owner) = query.owner.as_ref().filter(|_| !is_exact).and_then(|it| nearest(it, owners)) {
+            found.retain(|it| it.defined.owner.as_ref() == Some(&owner));
+        }
         return (found, !is_exact);
     }
-    let mut nearest = |names: Vec<String>| {
+    let mut best_of = |names: Vec<String>| {
         let is_known = |name: &String| *name != query.name && !r.files_with(Key::name(name)).is_empty();
         let tries = names
             .into_iter()
@@ -54,8 +60,8 @@ pub fn meant(
             .map(|it| it.0)
     };
     let is_unheard_of = r.files_with(Key::name(&query.name)).is_empty();
-    let found = nearest(variants(&query.name))
-        .or_else(|| is_unheard_of.then(|| nearest(in_any_case(r, &query.name)))?);
+    let found = best_of(variants(&query.name))
+        .or_else(|| is_unheard_of.then(|| best_of(in_any_case(r, &query.name)))?);
     (found.unwrap_or_default(), true)
 }
 

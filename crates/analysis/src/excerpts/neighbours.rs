@@ -6,7 +6,8 @@ use crate::layout::FileId;
 use crate::references::{Role, Search, Site, Verdict, sites};
 use crate::resolve::Resolver;
 use crate::span::Lines;
-use crate::words::{Key, occurrences};
+use crate::vocabulary::Key;
+use crate::words::occurrences;
 
 /// With more, a line that names them would say little, and would cost more than the definition.
 const MAX_USERS: usize = 4;

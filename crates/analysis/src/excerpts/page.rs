@@ -194,7 +194,7 @@ impl<'a> Page<'a> {
     /// Where the comment or the prose that a line begins with starts and ends.
     fn remark_at(&self, number: u32) -> Option<Span> {
         let (outline, code) = (self.outline?, self.line(number).trim_start());
-        outline.region_around(Span::within(self.text, code.get(..1)?).start, Region::Inert)
+        outline.region_around(Span::within(self.text, code.get(..1)?).start, Region::Comment)
     }
 
     fn is_comment_line(&self, number: u32) -> bool {
@@ -206,7 +206,7 @@ impl<'a> Page<'a> {
         };
         let last = Span::within(self.text, line.trim_end()).end - 1;
         is_comment(remark.of(self.text))
-            && self.outline.is_some_and(|it| it.region_at(last) == Some(Region::Inert))
+            && self.outline.is_some_and(|it| it.region_at(last) == Some(Region::Comment))
     }
 
     /// With the comment just above it.

@@ -3,17 +3,21 @@
 use parking_lot::Mutex;
 
 use super::found::Matches;
+use crate::coverage::{Coverage, Gap};
 use crate::languages::is_code;
 use crate::languages::other::is_among_tests;
-use crate::project::{Coverage, Gap, Workspace, in_parallel};
+use crate::project::Workspace;
 use crate::references::{Role, Site, Verdict, line_around};
 use crate::span::Lines;
-use crate::words::{Key, occurrences, words};
+use crate::threads::in_parallel;
+use crate::vocabulary::Key;
+use crate::words::{occurrences, words};
 
 /// So that one file does not take all the room.
 const LINES_OF_A_FILE: usize = 12;
 
-/// Source comes first, then tests, then the rest. Where the text stands whole, it is not sought inside longer words.
+/// Source comes first, then tests. Docs and data are only counted, unless no code has it.
+/// Where the text stands whole, it is not sought inside longer words.
 pub fn matches(
     workspace: &Workspace,
     text: &str,
@@ -29,8 +33,10 @@ pub fn matches(
         (!is_code(&sites[0].path), is_among_tests(&sites[0].path), sites[0].path.clone())
     });
     let (mut found, each) = (Matches::default(), LINES_OF_A_FILE.max(most / files.len().max(1)));
+    let is_in_code = files.first().is_some_and(|sites| is_code(&sites[0].path));
     for mut sites in files {
-        let (path, room) = (sites[0].path.clone(), each.min(most - found.sites.len()));
+        let path = sites[0].path.clone();
+        let room = if is_in_code && !is_code(&path) { 0 } else { each.min(most - found.sites.len()) };
         let rest = sites.split_off(room.min(sites.len()));
         found.others.extend((!rest.is_empty()).then_some((path, rest.len())));
         found.sites.extend(sites);
@@ -88,6 +94,7 @@ fn sites_in(path: &str, content: &str, text: &str, is_whole: bool) -> Vec<Site> 
         role: Role::Text,
         target: 0,
         receiver: None,
+        is_weak: false,
     };
     places.into_iter().map(site).collect()
 }

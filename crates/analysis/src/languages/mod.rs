@@ -12,7 +12,7 @@ mod rust;
 mod typescript;
 
 use crate::language::Language;
-use crate::layout::extension;
+use crate::layout::{Layout, extension};
 use crate::words::is_among;
 
 pub static ALL: &[&Language] = &[
@@ -42,4 +42,21 @@ pub fn is_code(path: &str) -> bool {
 
 pub fn is_parsed(path: &str) -> bool {
     of(path).is_some()
+}
+
+/// The language whose tests the file at a path bears on, as a manifest or a runner's settings.
+pub fn configured_by(path: &str) -> Option<&'static Language> {
+    ALL.iter().copied().find(|language| (language.reach.is_settings)(path))
+}
+
+pub fn is_test(layout: &Layout, path: &str) -> bool {
+    match of(path) {
+        Some(language) => (language.is_test)(layout, path),
+        None => other::is_source(path) && other::is_named_as_test(path),
+    }
+}
+
+/// Whether a test's runner takes its folder, and not its file.
+pub fn is_run_by_folder(test: &str) -> bool {
+    of(test).is_some_and(|language| language.reach.is_run_by_folder)
 }

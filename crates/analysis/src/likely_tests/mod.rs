@@ -4,5 +4,6 @@ mod neighbours;
 mod seed;
 mod trail;
 
+pub use neighbours::kinship;
 pub use seed::Seed;
-pub use trail::tests_of;
+pub use trail::{tests_of, well_founded_tests_of};

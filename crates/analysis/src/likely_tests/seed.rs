@@ -46,7 +46,9 @@ impl Seed {
             ..Self::of_file(&defined.path)
         };
         let of_sites = Self { budget: BYTES_FOR_A_LOOK_UP, ..Self::of_sites("", "?", &uses.sites) };
-        uses.defined.iter().zip(&uses.symbols).map(seed).chain([of_sites]).collect()
+        let files = uses.defined.iter().filter(|_| uses.symbols.is_empty());
+        let files = files.map(|it| Self { budget: BYTES_FOR_A_LOOK_UP, ..Self::of_file(&it.path) });
+        uses.defined.iter().zip(&uses.symbols).map(seed).chain(files).chain([of_sites]).collect()
     }
 
     pub(crate) fn of_symbol(r: &Resolver, symbol: Symbol) -> Self {

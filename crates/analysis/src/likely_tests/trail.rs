@@ -1,20 +1,23 @@
 //! Follows uses outward from the changed code, the most promising first, until they reach tests.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::neighbours::{is_about, kinship, names_module, subject};
+use super::neighbours::{TestPaths, is_about, kinship, names_module, subject};
 use super::seed::Seed;
 use crate::files::Pace;
 use crate::language::Sharing;
-use crate::languages::other::{is_among_tests, is_named_as_test, is_source};
+use crate::languages;
+use crate::languages::other::is_among_tests;
 use crate::layout::{FileId, stem};
 use crate::outline::{Expr, Flags, Form, Kind, Region};
-use crate::project::{Workspace, with_deep_stack};
+use crate::project::Workspace;
 use crate::references::{Hit, Role, Search, holder_at};
 use crate::resolve::{Resolver, Symbol, Value};
-use crate::words::Key;
+use crate::threads::with_deep_stack;
+use crate::vocabulary::Key;
 
 const MAX_TESTS: usize = 3;
 /// An edit of more is a rewrite, whose first parts stand for the rest.
@@ -38,8 +41,21 @@ const IMPORT: f32 = 0.3;
 /// The chance that a test runs what it is named after.
 const NAMESAKE: f32 = 0.6;
 
+/// A test that calls the code, or calls a function that does, is likelier than this.
+const WELL_FOUNDED: f32 = 0.5;
+
 /// The best first.
 pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
+    ranked_tests(workspace, seeds).into_iter().map(|it| it.0).collect()
+}
+
+/// Those of [`tests_of`] for which there is good evidence.
+pub fn well_founded_tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
+    ranked_tests(workspace, seeds).into_iter().filter(|it| it.1 >= WELL_FOUNDED).map(|it| it.0).collect()
+}
+
+/// Each with the chance that its uses lead to the code.
+fn ranked_tests(workspace: &Workspace, seeds: &[Seed]) -> Vec<(String, f32)> {
     with_deep_stack(|| {
         let r = &Resolver::new(workspace);
         let budget = seeds.iter().map(|it| it.budget).max().unwrap_or_default();
@@ -51,13 +67,9 @@ pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
             open: Vec::new(),
             seen: FxHashSet::default(),
             scores: FxHashMap::default(),
+            traced: FxHashMap::default(),
             tests: RefCell::default(),
-            subjects: r
-                .layout()
-                .under("")
-                .filter(|&it| is_named_as_test(r.path(it)))
-                .map(|it| (it, subject(r.path(it))))
-                .collect(),
+            by_path: r.layout().derived(TestPaths::of),
         };
         seeds.iter().take(MAX_SEEDS).for_each(|seed| trail.start(seed));
         trail.follow();
@@ -66,6 +78,11 @@ pub fn tests_of(workspace: &Workspace, seeds: &[Seed]) -> Vec<String> {
         sources.dedup();
         trail.best(&sources[..sources.len().min(MAX_SEEDS)])
     })
+}
+
+fn add_chance(scores: &mut FxHashMap<FileId, f32>, test: FileId, chance: f32) {
+    let score = scores.entry(test).or_default();
+    *score += (1.0 - *score) * chance;
 }
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
@@ -85,24 +102,22 @@ struct Trail<'a> {
     open: Vec<(f32, Code)>,
     seen: FxHashSet<Code>,
     scores: FxHashMap<FileId, f32>,
+    /// The same, without what only a test's name suggests.
+    traced: FxHashMap<FileId, f32>,
     tests: RefCell<FxHashMap<FileId, bool>>,
-    /// What each test's name says that it is about.
-    subjects: Vec<(FileId, String)>,
+    by_path: Arc<TestPaths>,
 }
 
 impl Trail<'_> {
     fn is_test(&self, file: FileId) -> bool {
         let (layout, path) = (self.r.layout(), self.r.path(file));
-        let decide = || match self.r.workspace.language(file) {
-            Some(language) => (language.is_test)(layout, path),
-            None => is_source(path) && is_named_as_test(path),
-        };
+        let decide = || languages::is_test(layout, path);
         layout.exists(file) && *self.tests.borrow_mut().entry(file).or_insert_with(decide)
     }
 
     fn credit(&mut self, test: FileId, chance: f32) {
-        let score = self.scores.entry(test).or_default();
-        *score += (1.0 - *score) * chance;
+        add_chance(&mut self.scores, test, chance);
+        add_chance(&mut self.traced, test, chance);
     }
 
     fn start(&mut self, seed: &Seed) {
@@ -205,13 +220,14 @@ impl Trail<'_> {
             (chance * if definition.kind == Kind::Constructor { 0.95 } else { 0.4 }, Code::Symbol(it))
         }));
         let namesakes: Vec<_> = self
-            .subjects
-            .iter()
-            .filter(|it| is_about(&it.1, name) && !r.may_have(it.0, Key::name(name)))
+            .by_path
+            .named()
+            .filter(|it| is_about(it.1, name) && !r.may_have(it.0, Key::name(name)))
             .map(|it| it.0)
             .collect();
         for test in namesakes.into_iter().filter(|&it| self.is_test(it)).collect::<Vec<_>>() {
-            self.credit(
+            add_chance(
+                &mut self.scores,
                 test,
                 chance * NAMESAKE * (0.5 + kinship(r.path(test), r.path(symbol.file))).min(1.0),
             );
@@ -220,8 +236,8 @@ impl Trail<'_> {
             let is_provided =
                 |it: &FileId| (r.language(*it).providers)(r.layout(), r.path(*it)).contains(&symbol.file);
             let tests: Vec<_> = self
-                .subjects
-                .iter()
+                .by_path
+                .named()
                 .map(|it| it.0)
                 .filter(is_provided)
                 .filter(|&it| self.is_test(it))
@@ -289,7 +305,7 @@ impl Trail<'_> {
             let by_role = match hit.role {
                 Role::Call => 1.0,
                 Role::Read | Role::Write => 0.7,
-                Role::Import | Role::InString | Role::Text => 0.3,
+                Role::Import | Role::InString | Role::Text | Role::InRemark => 0.3,
                 Role::Override | Role::Base | Role::Declaration => 0.1,
             };
             let is_own = |it| r.meaning(file, it).symbols.iter().any(|&it| r.is_twin(it, symbol));
@@ -302,7 +318,7 @@ impl Trail<'_> {
         };
         let mut best: f32 = 0.0;
         let mut count = 0.0;
-        for hit in hits.iter().filter(|hit| outline.region_at(hit.at) != Some(Region::Inert)) {
+        for hit in hits.iter().filter(|hit| outline.region_at(hit.at) != Some(Region::Comment)) {
             let holder = holder_at(outline, hit).map(|id| Symbol { file, id });
             if is_test || holder.is_some_and(|it| self.is_inline_test(it)) {
                 best = best.max(weight(hit));
@@ -319,7 +335,7 @@ impl Trail<'_> {
         }
     }
 
-    fn best(&self, sources: &[&str]) -> Vec<String> {
+    fn best(&self, sources: &[&str]) -> Vec<(String, f32)> {
         let r = self.r;
         let kin =
             |file: FileId| sources.iter().map(|source| kinship(r.path(file), source)).fold(0.0, f32::max);
@@ -335,9 +351,6 @@ impl Trail<'_> {
                 .filter_map(|it| r.workspace.earlier_layout.find(it))
                 .any(|it| r.language(it).family == r.language(file).family)
         };
-        let others = r.layout().under("").filter(|file| {
-            !self.scores.contains_key(file) && is_among_tests(r.path(*file)) && is_of_family(*file)
-        });
         let shares_folder = |source: &&str| {
             r.workspace
                 .earlier_layout
@@ -345,14 +358,20 @@ impl Trail<'_> {
                 .is_some_and(|it| matches!(r.language(it).sharing, Sharing::Folder))
         };
         let least = if self.scores.is_empty() && sources.iter().any(shares_folder) { 0.39 } else { 0.59 };
+        let subjects: Vec<_> = sources.iter().map(|it| subject(it)).collect();
+        let others = if least < 0.4 { self.by_path.all() } else { self.by_path.named_like(r, &subjects) };
         ranked.extend(
-            others
+            (others.into_iter())
+                .filter(|file| !self.scores.contains_key(file) && is_of_family(*file))
                 .map(|file| (kin(file), file))
                 .filter(|it| it.0 > least)
                 .map(|it| (0.35 * it.0 * it.0, it.1)),
         );
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let tests = ranked.into_iter().filter(|it| self.scores.contains_key(&it.1) || self.is_test(it.1));
-        tests.take(MAX_TESTS).map(|it| r.path(it.1).into()).collect()
+        tests
+            .take(MAX_TESTS)
+            .map(|it| (r.path(it.1).into(), self.traced.get(&it.1).copied().unwrap_or_default()))
+            .collect()
     }
 }

@@ -9,6 +9,7 @@ use super::definition::{Definition, Flags, Kind};
 use super::expression::{Expression, Form, Place, Record, Space};
 use super::file::{Outline, Region, Scope};
 use super::ids::{DefinitionId, Expr, List, ScopeId};
+use crate::coverage::Gap;
 use crate::span::Span;
 use crate::tree::{Fragment, Grammar, Tree};
 
@@ -31,7 +32,8 @@ pub struct Builder<'a> {
     writes: RefCell<Vec<(Expr, Expr)>>,
     parsed_bytes: Cell<usize>,
     must_stop: &'a dyn Fn() -> bool,
-    was_stopped: Cell<bool>,
+    /// Why the outline cannot be finished.
+    failure: Cell<Option<Gap>>,
 }
 
 impl<'a> Builder<'a> {
@@ -53,22 +55,43 @@ impl<'a> Builder<'a> {
             writes: RefCell::default(),
             parsed_bytes: Cell::new(0),
             must_stop,
-            was_stopped: Cell::new(false),
+            failure: Cell::new(None),
         }
     }
 
-    /// `None` if parsing was stopped.
-    pub fn finish(self) -> Option<Outline> {
+    pub fn finish(self) -> Result<Outline, Gap> {
+        self.failure.get().map_or(Ok(()), Err)?;
         let mut outline = self.outline.into_inner();
+        if let Some(at) = (!outline.errors.is_empty()).then(|| conflict_in(self.text)).flatten() {
+            outline.syntax_error = Some((at, "A merge conflict is not resolved".into()));
+        }
         outline.index(&self.writes.into_inner());
-        (!self.was_stopped.get()).then_some(outline)
+        Ok(outline)
+    }
+
+    pub fn refuse_as_too_deep(&self) {
+        self.failure.set(Some(Gap::NotParsed));
+    }
+
+    /// For an exact parser, whose every error is a real one. The error's lines count as not understood.
+    pub fn syntax_error(&self, at: Span, message: impl FnOnce() -> String) {
+        self.misread(at);
+        let outline = &mut self.outline.borrow_mut();
+        if outline.syntax_error.as_ref().is_none_or(|first| at.start < first.0) {
+            outline.syntax_error = Some((at.start, message()));
+        }
+    }
+
+    /// The lines of a part that is not understood.
+    pub fn misread(&self, at: Span) {
+        let errors = &mut self.outline.borrow_mut().errors;
+        if errors.last().is_none_or(|last| at.start < last.start || at.end > last.end) {
+            errors.push(at.whole_lines(self.text));
+        }
     }
 
     pub fn parse(&self, grammar: &'a Grammar) -> Option<Tree<'a>> {
-        self.parse_span(grammar, Span::new(0, self.text.len()))
-    }
-
-    pub fn parse_span(&self, grammar: &'a Grammar, span: Span) -> Option<Tree<'a>> {
+        let span = Span::new(0, self.text.len());
         let tree =
             self.attempt(grammar, &Fragment { before: "", span, text: span.of(self.text), after: "" })?;
         self.accept(&tree);
@@ -89,19 +112,26 @@ impl<'a> Builder<'a> {
 
     pub fn attempt(&self, grammar: &'a Grammar, fragment: &Fragment) -> Option<Tree<'a>> {
         self.parsed_bytes.set(self.parsed_bytes.get() + fragment.text.len());
-        if self.was_stopped.get() || self.parsed_bytes.get() > MAX_PARSED_FACTOR * self.text.len() {
+        if self.failure.get().is_some() || self.parsed_bytes.get() > MAX_PARSED_FACTOR * self.text.len() {
             return None;
         }
         let tree = Tree::parse(grammar, self.text, fragment, self.must_stop);
-        self.was_stopped.set(tree.is_none() || (self.must_stop)());
-        tree
+        self.failure.set(match &tree {
+            Some(tree) if tree.is_too_deep => Some(Gap::NotParsed),
+            Some(_) if !(self.must_stop)() => None,
+            _ => Some(Gap::NotJudged),
+        });
+        tree.filter(|_| self.failure.get().is_none())
     }
 
     /// Takes over a tree's comments and errors.
     pub fn accept(&self, tree: &Tree) {
         let mut outline = self.outline.borrow_mut();
-        outline.regions.extend(tree.comments.iter().map(|&span| (span, Region::Inert)));
+        outline.regions.extend(tree.comments.iter().map(|&span| (span, Region::Comment)));
         outline.errors.extend(&tree.errors);
+        if outline.syntax_error.is_none() {
+            outline.syntax_error = tree.proved_error().map(|(at, message)| (at, message.into()));
+        }
     }
 
     /// A name that the text does not spell.
@@ -117,8 +147,16 @@ impl<'a> Builder<'a> {
         span
     }
 
+    pub fn package(&self, name: impl Into<Span>) {
+        self.outline.borrow_mut().package = Some(name.into());
+    }
+
     pub fn span_of(&self, part: &str) -> Span {
         Span::within(self.text, part)
+    }
+
+    pub fn comment(&self, span: Span) {
+        self.region(span, Region::Comment);
     }
 
     pub fn inert(&self, span: impl Into<Span>) -> Expr {
@@ -342,6 +380,19 @@ impl<'a> Builder<'a> {
         result
     }
 
+    /// In the scope of the nearest definition around, or the file's.
+    pub fn outside_blocks<T>(&self, read: impl FnOnce() -> T) -> T {
+        let owned = |outline: &Outline| {
+            outline.scopes_from(self.scope.get()).find(|&it| outline.scope_owner(it).is_some())
+        };
+        let scope = owned(&self.outline.borrow());
+        self.in_scope(scope.unwrap_or(ScopeId::FILE), read)
+    }
+
+    pub fn present_scope(&self) -> ScopeId {
+        self.scope.get()
+    }
+
     pub fn is_at_top(&self) -> bool {
         self.scope.get() == ScopeId::FILE
     }
@@ -355,4 +406,10 @@ impl<'a> Builder<'a> {
     pub fn is_in_function(&self) -> bool {
         !self.frames.borrow().is_empty()
     }
+}
+
+/// Where git's markers start, in a text that does not parse.
+fn conflict_in(text: &str) -> Option<u32> {
+    let marked = |marker| text.lines().find(|line| line.starts_with(marker));
+    marked("<<<<<<< ").filter(|_| marked(">>>>>>> ").is_some()).map(|line| Span::within(text, line).start)
 }

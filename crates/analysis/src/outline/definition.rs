@@ -92,6 +92,10 @@ bitflags::bitflags! {
         const AMBIENT = 1 << 25;
         /// Only some builds have it, so its namesake in another file is no replacement.
         const CONDITIONAL = 1 << 26;
+        /// No other such definition in its scope may have its name.
+        const UNIQUE = 1 << 27;
+        /// It always runs, so it takes the place of an earlier such definition of its name.
+        const HIDING = 1 << 28;
     }
 }
 

@@ -78,6 +78,10 @@ impl Draft<'_> {
         if condition { self.flag(flags) } else { self }
     }
 
+    pub fn named(self, name: Span) -> Self {
+        self.change(|it| it.name = name)
+    }
+
     pub fn kind(self, kind: Kind) -> Self {
         self.change(|it| it.kind = kind)
     }

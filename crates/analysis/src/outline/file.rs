@@ -4,11 +4,14 @@ use super::definition::{Definition, Flags, Kind};
 use super::expression::{Expression, Form, Place, Record};
 use super::ids::{DefinitionId, Expr, List, ScopeId};
 use crate::span::Span;
+use crate::words::occurrences;
 
 /// Text that is not code.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Region {
-    /// Comments, and whatever else cannot mean a definition: labels, prose, the paths of imports.
+    /// Also a string that stands alone as documentation.
+    Comment,
+    /// Whatever else cannot mean a definition: labels, prose, the paths of imports.
     Inert,
     String,
 }
@@ -32,9 +35,15 @@ pub struct Outline {
     /// Later values of variables.
     pub(super) assignments: Vec<(DefinitionId, Expr)>,
     pub records: Vec<Record>,
+    /// Where the files of one folder may belong to several packages: the name of this one's.
+    pub package: Option<Span>,
     /// Where the grammar did not understand the text.
     pub errors: Vec<Span>,
+    /// The first error that is proved, by an exact parser or by its brackets: its offset and its message.
+    pub syntax_error: Option<(u32, String)>,
     by_name: Vec<DefinitionId>,
+    /// Where in `by_name` each scope's definitions start.
+    scope_starts: Vec<u32>,
     by_position: Vec<DefinitionId>,
     mentions: Vec<Expr>,
 }
@@ -43,7 +52,10 @@ impl Outline {
     /// `writes` are the assignments to plain names, as target and value.
     pub(super) fn index(&mut self, writes: &[(Expr, Expr)]) {
         let mut by_name: Vec<_> = self.ids().collect();
-        by_name.sort_by_key(|&id| (self[id].scope, self.name(id)));
+        by_name
+            .sort_by(|&a, &b| self[a].scope.cmp(&self[b].scope).then_with(|| self.name(a).cmp(self.name(b))));
+        let start_of = |scope| by_name.partition_point(|&id| self[id].scope < ScopeId(scope)) as u32;
+        self.scope_starts = (0..self.scopes.len() as u32).map(start_of).collect();
         self.by_name = by_name;
         let mut by_position: Vec<_> = self.ids().collect();
         by_position.sort_by_key(|&id| self[id].name.start);
@@ -64,6 +76,8 @@ impl Outline {
             writes.iter().filter_map(|&(target, value)| Some((variable(target)?, value))).collect();
         self.assignments.sort();
         self.regions.sort();
+        // The types that a comment states are read, but stay a part of it.
+        self.regions.dedup_by(|inner, outer| outer.1 == Region::Comment && outer.0.contains(inner.0.start));
         self.errors.sort();
         self.errors.dedup_by(|next, open| {
             open.end = if next.start <= open.end { open.end.max(next.end) } else { return false };
@@ -110,12 +124,14 @@ impl Outline {
 
     /// In the order of their names.
     pub fn in_scope(&self, scope: ScopeId) -> &[DefinitionId] {
-        equal_range(&self.by_name, scope, |&id| self[id].scope)
+        let start_of =
+            |scope: usize| self.scope_starts.get(scope).map_or(self.by_name.len(), |&it| it as usize);
+        &self.by_name[start_of(scope.0 as usize)..start_of(scope.0 as usize + 1)]
     }
 
     /// In the order of the text.
     pub fn named(&self, scope: ScopeId, name: &str) -> &[DefinitionId] {
-        equal_range(&self.by_name, (scope, name), |&id| (self[id].scope, self.name(id)))
+        equal_range(self.in_scope(scope), name, |&id| self.name(id))
     }
 
     pub fn members_named(&self, owner: DefinitionId, name: &str) -> &[DefinitionId] {
@@ -155,6 +171,10 @@ impl Outline {
         equal_range(&self.assignments, id, |it| it.0).iter().map(|it| it.1)
     }
 
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.regions.iter().filter(|it| it.1 == Region::String).map(|it| self.text(it.0))
+    }
+
     pub fn region_at(&self, offset: u32) -> Option<Region> {
         self.region_with(offset).map(|it| it.1)
     }
@@ -183,7 +203,7 @@ impl Outline {
             regions.iter().take_while(|it| it.0.end <= span.end).filter(|it| it.0.start >= span.start)
         {
             code.extend(self.text(Span { start: at, end: region.start }).split_whitespace());
-            if kind == Region::String || !self.text(region).starts_with(['/', '#', '"', '\'']) {
+            if kind != Region::Comment {
                 code += self.text(region);
             }
             at = at.max(region.end);
@@ -223,6 +243,22 @@ impl Outline {
     /// From the innermost.
     pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = DefinitionId> {
         self.scopes_from(scope).filter_map(|scope| self.scope_owner(scope))
+    }
+
+    /// Whether one definition replaces an earlier one that nothing between them has used.
+    pub fn hides(&self, later: DefinitionId, earlier: DefinitionId) -> bool {
+        let (first, second) = (&self[earlier], &self[later]);
+        let is_used = || {
+            let between = Span { start: first.extent.end, end: second.name.start };
+            let is_run = |&it: &Expr| self[it].scope == first.scope;
+            occurrences(self.text(between), self.name(later))
+                .any(|at| self.mentions_at(between.start + at).iter().any(is_run))
+        };
+        earlier < later
+            && first.is(Flags::HIDING)
+            && second.is(Flags::HIDING)
+            && (first.scope, self.name(earlier)) == (second.scope, self.name(later))
+            && !is_used()
     }
 
     pub fn is_member(&self, id: DefinitionId) -> bool {
@@ -300,7 +336,7 @@ impl Outline {
 
     pub fn bytes(&self) -> usize {
         self.text.len()
-            + self.scopes.capacity() * size_of::<Scope>()
+            + self.scopes.capacity() * (size_of::<Scope>() + size_of::<u32>())
             + self.definitions.len() * (size_of::<Definition>() + 2 * size_of::<DefinitionId>())
             + self.expressions.len() * size_of::<Expression>()
             + (self.lists.len() + self.mentions.capacity()) * size_of::<Expr>()
@@ -310,7 +346,11 @@ impl Outline {
 
 fn equal_range<T, K: Ord>(sorted: &[T], wanted: K, key: impl Fn(&T) -> K) -> &[T] {
     let later = &sorted[sorted.partition_point(|it| key(it) < wanted)..];
-    &later[..later.partition_point(|it| key(it) == wanted)]
+    // Most ranges are short, so their end is looked for near their start.
+    let beyond =
+        (0..).map(|power| (1 << power) - 1).find(|&at| later.get(at).is_none_or(|it| key(it) != wanted));
+    let near = &later[..beyond.unwrap_or_default().min(later.len())];
+    &near[..near.partition_point(|it| key(it) == wanted)]
 }
 
 impl Index<DefinitionId> for Outline {

@@ -10,6 +10,6 @@ mod ids;
 pub use builder::Builder;
 pub use definition::{ALL, DEFAULT, Definition, Flags, Kind, WHOLE};
 pub use draft::Draft;
-pub use expression::{Form, Place, Space};
+pub use expression::{Form, Place, Record, Space};
 pub use file::{Outline, Region};
 pub use ids::{DefinitionId, Expr, List, ScopeId};

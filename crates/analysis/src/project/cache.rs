@@ -4,8 +4,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::coverage::Gap;
 use crate::outline::Outline;
-use crate::words::Vocabulary;
+use crate::vocabulary::Vocabulary;
 
 /// The outlines of about 3 MB of source.
 const MAX_OUTLINE_BYTES: usize = 20 << 20;
@@ -53,17 +54,17 @@ impl Cache {
 
     pub(super) fn outline(
         &self,
-        extension: &str,
+        dialect: &str,
         text: &str,
-        make: impl FnOnce() -> Option<Outline>,
-    ) -> Option<Arc<Outline>> {
-        let key = FxBuildHasher.hash_one((extension, text));
+        make: impl FnOnce() -> Result<Outline, Gap>,
+    ) -> Result<Arc<Outline>, Gap> {
+        let key = FxBuildHasher.hash_one((dialect, text));
         if let Some(known) = self.outlines.lock().touch(key).filter(|it| it.source() == text) {
-            return Some(known);
+            return Ok(known);
         }
         let outline = Arc::new(make()?);
         self.outlines.lock().keep(key, outline.clone());
-        Some(outline)
+        Ok(outline)
     }
 }
 

@@ -1,18 +1,19 @@
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
-use super::coverage::{Coverage, Gap};
-use super::threads::in_parallel;
+use crate::coverage::{Coverage, Gap};
 use crate::files::{Files, Pace, Unread};
 use crate::language::Language;
 use crate::languages;
-use crate::layout::{FileId, Layout, Listing, extension};
+use crate::layout::{FileId, Layout, Listing};
 use crate::outline::{Builder, Outline};
-use crate::words::{Key, Vocabulary};
+use crate::threads::{in_parallel, in_turn};
+use crate::vocabulary::{Key, Vocabulary};
 
 /// Larger files are generated ones. A tree takes about 30 times its text while it is read.
 pub const MAX_PARSED_BYTES: usize = 2 << 20;
@@ -44,18 +45,18 @@ impl<'a> Workspace<'a> {
 
     pub fn after_deleting(files: Arc<dyn Files>, cache: &'a Cache, deleted: &[&str]) -> Self {
         let mut paths = files.paths();
-        paths.extend(deleted.iter().map(|&path| path.into()));
-        paths.sort_unstable();
-        paths.dedup();
-        let paths: Arc<[String]> = paths.into();
-        let earlier = Listing::new(files.clone(), paths.clone(), Arc::new([]));
+        if !deleted.is_empty() || !paths.is_sorted_by(|a, b| a < b) {
+            let all: BTreeSet<_> = paths.iter().map(String::as_str).chain(deleted.iter().copied()).collect();
+            paths = all.into_iter().map(String::from).collect();
+        }
+        let earlier = Layout::new(Listing::new(files.clone(), paths.clone()));
         let mut hidden: Vec<_> = deleted.iter().filter_map(|path| earlier.find(path)).collect();
         hidden.sort_unstable();
         Self {
             slots: paths.iter().map(|_| Slot::default()).collect(),
-            layout: Layout::new(Listing::new(files.clone(), paths.clone(), hidden.into())),
+            layout: earlier.without(&hidden),
             paths,
-            earlier_layout: Layout::new(earlier),
+            earlier_layout: earlier,
             files,
             cache,
             vocabularies: OnceLock::new(),
@@ -94,6 +95,14 @@ impl<'a> Workspace<'a> {
         self.read_path(self.path(file))
     }
 
+    /// Code that we do not parse counts too, such as the source of a compiled module.
+    pub(crate) fn may_have_unlisted(&self, path: &str, extensions: &str) -> bool {
+        let later = &self.paths[self.paths.partition_point(|it| it.as_str() < path)..];
+        let is_other_form = |it: &String| it[path.len()..].starts_with('.') && !languages::is_parsed(it);
+        later.iter().take_while(|it| it.starts_with(path)).any(is_other_form)
+            || self.files.may_have_unlisted(path, extensions)
+    }
+
     pub(crate) fn documents(&self) -> Vec<String> {
         self.files.documents()
     }
@@ -124,7 +133,7 @@ impl<'a> Workspace<'a> {
         }
         self.parsed_bytes.fetch_add(text.len(), Ordering::Relaxed);
         let make = || outline_of(path, text, &|| self.pace() == Pace::Stop);
-        self.cache.outline(extension(path), text, make).ok_or(Gap::NotJudged)
+        self.cache.outline(languages::of(path).map_or("", |it| (it.dialect)(path)), text, make)
     }
 
     /// Cached outlines count too, so that a budget gives the same answer warm and cold.
@@ -146,6 +155,12 @@ impl<'a> Workspace<'a> {
         });
     }
 
+    /// Calls `take` for each file in turn, while other threads parse the next ones until time is short.
+    pub(crate) fn each_prepared(&self, files: &[FileId], take: impl FnMut(&FileId)) {
+        let is_ready = |file: &FileId| self.is_parsed(*file) || self.pace() != Pace::Go;
+        in_turn(files, is_ready, |&file| _ = self.outline(file), take);
+    }
+
     fn vocabularies(&self) -> &[Result<Arc<Vocabulary>, Option<Gap>>] {
         self.vocabularies.get_or_init(|| {
             let slots: Vec<_> =
@@ -157,7 +172,7 @@ impl<'a> Workspace<'a> {
 
     fn vocabulary(&self, file: FileId) -> Result<Arc<Vocabulary>, Option<Gap>> {
         let path = self.path(file);
-        if !self.layout.exists(file) || !languages::may_hold_code(path) {
+        if !self.layout.exists(file) || (self.language(file).is_none() && !languages::may_hold_code(path)) {
             return Err(None);
         }
         if self.pace() == Pace::Stop {
@@ -171,11 +186,11 @@ impl<'a> Workspace<'a> {
             Err(None) => String::new(),
             read => read?,
         };
-        let mut keys = FxHashSet::with_capacity_and_hasher(text.len().min(1 << 16) / 24, Default::default());
+        let mut marks = Vec::new();
         if let Some(language) = self.language(file) {
-            (language.marks)(&text, &mut |mark| _ = keys.insert(Key::mark(mark)));
+            (language.marks)(&text, &mut |mark| marks.push(Key::mark(mark)));
         }
-        let vocabulary = Arc::new(Vocabulary::new(&text, keys));
+        let vocabulary = Arc::new(Vocabulary::new(&text, marks));
         if let Some(stamp) = stamp {
             self.cache.keep_vocabulary(path, stamp, &vocabulary);
         }
@@ -197,7 +212,7 @@ impl<'a> Workspace<'a> {
 
     /// The files that no search covers.
     pub(crate) fn unsearched(&self) -> Coverage {
-        let mut coverage = Coverage::default();
+        let mut coverage = self.files.unlisted();
         for (id, vocabulary) in (0..).zip(self.vocabularies()) {
             if let Err(Some(gap)) = vocabulary {
                 coverage.add(*gap, self.path(FileId(id)));
@@ -207,9 +222,9 @@ impl<'a> Workspace<'a> {
     }
 }
 
-/// `None` for a language that is not parsed, or if it was stopped.
-pub fn outline_of(path: &str, text: &str, must_stop: &dyn Fn() -> bool) -> Option<Outline> {
-    let builder = Builder::new(text, extension(path), must_stop);
-    (languages::of(path)?.read)(&builder);
+pub fn outline_of(path: &str, text: &str, must_stop: &dyn Fn() -> bool) -> Result<Outline, Gap> {
+    let language = languages::of(path).ok_or(Gap::OtherLanguage)?;
+    let builder = Builder::new(text, (language.dialect)(path), must_stop);
+    (language.read)(&builder);
     builder.finish()
 }

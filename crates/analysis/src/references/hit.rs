@@ -22,6 +22,19 @@ pub enum Role {
     InString,
     /// In text that was not parsed.
     Text,
+    /// In a comment or a document.
+    InRemark,
+}
+
+/// Why a possible use is unlikely.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Doubt {
+    /// Another type has a member of that name, and nothing speaks for this one.
+    Namesake,
+    /// The call's arguments do not fit.
+    Arguments,
+    /// It is a word of a string or a text, and is not written as a name.
+    Word,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +47,13 @@ pub struct Hit {
     pub target: usize,
     pub mention: Option<Expr>,
     pub definition: Option<DefinitionId>,
+    /// It is possible, and something speaks against it.
+    pub is_weak: bool,
 }
 
 impl Hit {
     pub fn new(file: FileId, at: u32, verdict: Verdict, role: Role) -> Self {
-        Self { file, at, verdict, role, target: 0, mention: None, definition: None }
+        Self { file, at, verdict, role, target: 0, mention: None, definition: None, is_weak: false }
     }
 
     pub fn is_sure(&self) -> bool {

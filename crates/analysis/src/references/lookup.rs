@@ -1,21 +1,25 @@
-//! Finds the definitions that a name means, and their uses.
+//! The uses of what a query names, sorted by what a reader can do with them.
 
-use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
 
-use super::hit::{Hit, Role, Verdict};
+use super::guesses::{FEW_UNLIKELY, Guesses};
+use super::hit::{Doubt, Hit, Role, Verdict};
+use super::modules::Module;
+use super::namesakes::{candidates, distinct, least_local};
 use super::query::Query;
 use super::relatives::constructions;
+use super::remarks::remarks;
 use super::search::Search;
-use super::sieve::may_define;
-use super::sites::{Defined, Site, defined, sites};
+use super::sites::{Defined, Site, defined, every_site};
+use crate::coverage::Coverage;
 use crate::files::Pace;
-use crate::languages::other::is_among_tests;
-use crate::layout::{FileId, stem};
-use crate::outline::{DefinitionId, Flags, Kind, Outline, Space};
-use crate::project::{Coverage, MAX_PARSED_BYTES, Workspace, in_parallel, outline_of, with_deep_stack};
-use crate::resolve::{Resolver, Symbol, Value};
-use crate::span::Lines;
-use crate::words::{Key, occurrences};
+use crate::language::Sharing;
+use crate::outline::{Kind, Place};
+use crate::project::Workspace;
+use crate::resolve::{Resolver, Rest, Symbol};
+use crate::threads::with_deep_stack;
+use crate::vocabulary::Key;
+use crate::words::occurrences;
 
 const MAX_NAMESAKES: usize = 12;
 /// Each place is compared with each of them.
@@ -28,39 +32,14 @@ pub struct Uses {
     pub more_definitions: usize,
     /// The query's owner or path, if it defines no such name, so that all definitions were taken.
     pub ignored: Vec<String>,
-    /// In the order of their paths and lines.
+    /// In the order of their paths and lines, as are the next two.
     pub sites: Vec<Site>,
+    /// Possible uses that are too unlikely to be worth reading.
+    pub unlikely: Vec<(Doubt, Site)>,
+    /// Where comments and documents name it as code.
+    pub remarks: Vec<Site>,
     pub coverage: Coverage,
     pub(crate) symbols: Vec<Symbol>,
-}
-
-/// What other files can name in a text. Empty for a language that is not parsed.
-pub fn definitions(path: &str, text: &str) -> Vec<Defined> {
-    with_deep_stack(|| {
-        let outline = (text.len() <= MAX_PARSED_BYTES)
-            .then(|| outline_of(path, text, &|| false))
-            .flatten()
-            .unwrap_or_default();
-        definitions_in(path, &outline)
-    })
-}
-
-pub fn definitions_in(path: &str, outline: &Outline) -> Vec<Defined> {
-    let lines = Lines::of(outline.source());
-    outline
-        .symbols()
-        .filter(|&id| is_listed(outline, id))
-        .map(|id| Defined::new(path, outline, &lines, id))
-        .collect()
-}
-
-/// The keys of a literal inside a function are seldom what is asked for.
-fn is_listed(outline: &Outline, id: DefinitionId) -> bool {
-    let is_in_literal = outline
-        .owner(id)
-        .is_some_and(|owner| outline[owner].name.is_empty() && outline[owner].kind != Kind::Extension);
-    outline[id].kind != Kind::Namespace
-        && !(is_in_literal && outline.enclosing(outline[id].scope).any(|it| outline[it].kind.is_callable()))
 }
 
 /// Of as many namesakes as a short answer has room for.
@@ -74,164 +53,108 @@ pub fn all_uses(workspace: &Workspace, query: &Query) -> Uses {
 
 fn uses_of_most(namesakes: usize, workspace: &Workspace, query: &Query) -> Uses {
     with_deep_stack(|| {
-        let r = &Resolver::new(workspace);
-        let mut found = Uses::default();
-        let all;
-        (all, found.ignored) = candidates(r, query, &mut found.coverage);
-        let all = distinct(r, least_local(r, all), 4 * namesakes, &mut found);
-        found.more_definitions += all.len().saturating_sub(namesakes);
-        let targets = &all[..all.len().min(namesakes)];
-        let Search { mut hits, coverage, .. } = Search::everywhere(r, &query.name, targets);
-        found.coverage.merge(coverage);
-        for (target, &symbol) in
-            targets.iter().enumerate().filter(|it| r.definition(*it.1).kind == Kind::Constructor)
-        {
-            let calls = r
-                .class_of(symbol)
-                .map(|class| constructions(r, class, &mut found.coverage))
-                .unwrap_or_default();
-            let hit = |(file, call)| Hit {
-                target,
-                mention: Some(call),
-                ..Hit::new(file, r.outline(file)[call].span.start, Verdict::Sure, Role::Call)
-            };
-            hits.extend(calls.into_iter().map(hit));
-        }
-        hits.sort_by_key(|hit| hit.file);
+        let mut found = find(&Resolver::new(workspace), query, namesakes);
         found.coverage.merge(workspace.unsearched());
         found.coverage.is_cut_short |= workspace.pace() == Pace::Stop;
-        Uses {
-            defined: targets.iter().map(|&it| defined(r, it)).collect(),
-            sites: sites(r, &hits),
-            symbols: targets.into(),
-            ..found
-        }
+        found
     })
 }
 
-/// Whether a path is a given file, is in a given folder, or ends as given.
-pub fn is_at(path: &str, given: &str) -> bool {
-    let given = given.replace('\\', "/");
-    let given = given.trim_start_matches('@').trim_start_matches("./").trim_matches('/');
-    format!("/{path}/").contains(&format!("/{given}/")) || given.ends_with(&format!("/{path}"))
-}
-
-/// With the query's path or owner, if that defines no such name and so was passed over.
-pub fn candidates(r: &Resolver, query: &Query, coverage: &mut Coverage) -> (Vec<Symbol>, Vec<String>) {
-    let mut files = r.files_with(Key::name(&query.name));
-    files.retain(|&file| r.workspace.language(file).is_some());
-    let (path, owner) = (query.path.as_deref(), query.owner.as_deref());
-    let mut attempts = vec![(path, owner), (path, None), (None, owner), (None, None)];
-    attempts.dedup();
-    for (at, of) in attempts {
-        let is_there = |file: &FileId| {
-            at.is_none_or(|at| is_at(r.path(*file), at))
-                && of.is_none_or(|of| r.may_have(*file, Key::name(of)) || r.path(*file).contains(of))
-        };
-        let mut symbols =
-            defined_in(r, &files.iter().copied().filter(is_there).collect::<Vec<_>>(), &query.name, coverage);
-        if let Some(owner) = of {
-            symbols = owned_by(r, symbols, owner, &query.name);
+fn find(r: &Resolver, query: &Query, namesakes: usize) -> Uses {
+    let mut found = Uses::default();
+    let (symbols, ignored) = candidates(r, query, &mut found.coverage);
+    // A bare name that is defined, though not at the given path, still means its definitions.
+    let may_be_module =
+        query.module.as_ref().filter(|it| symbols.is_empty() || (!ignored.is_empty() && **it != query.name));
+    let modules = may_be_module.map(|it| Module::all_named(r, it)).unwrap_or_default();
+    match &modules[..] {
+        [] => of_symbols(r, &query.name, symbols, namesakes, Uses { ignored, ..found }),
+        _ if query.module.as_ref() == Some(&query.name) && is_imported_in_vain(r, &query.name) => {
+            of_symbols(r, &query.name, symbols, namesakes, Uses { ignored, ..found })
         }
-        if !symbols.is_empty() {
-            let ignored = [path.filter(|_| at.is_none()), owner.filter(|_| of.is_none())];
-            return (symbols, ignored.into_iter().flatten().map(String::from).collect());
+        // Where no code names a file, it names the class in it.
+        [only] if matches!(r.language(only.file).sharing, Sharing::Namespaces) => {
+            let path = Some(r.path(only.file).into());
+            find(r, &Query { name: only.name.into(), path, ..Query::default() }, namesakes)
         }
+        _ => of_modules(r, &modules, namesakes, found),
     }
-    Default::default()
 }
 
-/// The owner may be a type, a type that inherits the member, or a module.
-fn owned_by(r: &Resolver, symbols: Vec<Symbol>, owner: &str, name: &str) -> Vec<Symbol> {
-    let label = |it: Symbol| r.owner(it).map(|owner| r.outline(it.file).label(owner.id));
-    let own: Vec<_> = symbols.iter().copied().filter(|&it| label(it) == Some(owner)).collect();
-    if !own.is_empty() {
-        return own;
-    }
-    let mut files = r.files_with(Key::name(owner));
-    files.retain(|&file| r.workspace.language(file).is_some());
-    let classes = least_local(r, defined_in(r, &files, owner, &mut Coverage::default()))
-        .into_iter()
-        .filter(|&it| r.definition(it).kind.has_members());
-    let inherited: Vec<_> =
-        classes.flat_map(|it| r.member(&Value::object(it), name, Space::Any, it.file).symbols).collect();
-    let is_of_module = |it: &Symbol| {
-        !r.is_member(*it) && r.path(it.file).rsplit('/').take(2).any(|part| stem(part) == owner)
-    };
-    if inherited.is_empty() { symbols.into_iter().filter(is_of_module).collect() } else { inherited }
-}
-
-fn defined_in(r: &Resolver, files: &[FileId], name: &str, coverage: &mut Coverage) -> Vec<Symbol> {
-    let (workspace, sifted) = (r.workspace, Mutex::new(Vec::new()));
-    in_parallel(files, |&file| {
-        let is_known = workspace.is_parsed(file) || !workspace.has_time();
-        if is_known || workspace.read(file).map_or(true, |text| may_define(&text, name)) {
-            sifted.lock().push(file);
-        }
-    });
-    let mut files = sifted.into_inner();
-    files.sort_by_key(|&file| (is_among_tests(r.path(file)), file));
-    workspace.prepare(&files);
-    let mut symbols = Vec::new();
-    for file in files {
-        if !r.workspace.is_parsed(file) {
-            coverage.is_cut_short = true;
-            continue;
-        }
+/// Then it is the name of a symbol that is gone, though a module may be called so too.
+fn is_imported_in_vain(r: &Resolver, name: &str) -> bool {
+    r.files_with(Key::name(name)).into_iter().any(|file| {
         let outline = r.outline(file);
-        let defined = occurrences(outline.source(), name).flat_map(|at| outline.defined_at(at)).copied();
-        let is_symbol = |&id: &_| {
-            outline.name(id) == name
-                && !matches!(outline[id].kind, Kind::Alias | Kind::Parameter | Kind::Namespace)
-                && (outline[id].kind != Kind::TypeParameter || !outline.is_local(id))
-        };
-        symbols.extend(defined.filter(is_symbol).map(|id| Symbol { file, id }));
-    }
-    symbols.retain(|&it| !(r.outline(it.file).is_local(it.id) && r.definition(it).kind == Kind::Variable));
-    symbols
+        let mut mentions = occurrences(outline.source(), name).flat_map(|at| outline.mentions_at(at));
+        mentions.any(|&it| outline[it].place == Place::Imported && r.meaning(file, it).rest == Rest::Absent)
+    })
 }
 
-/// 0 for what any file can name, 1 for the key of a literal inside a function, and 2 for what is local.
-pub fn locality(r: &Resolver, symbol: Symbol) -> u8 {
-    let outline = r.outline(symbol.file);
-    if outline.is_local(symbol.id) { 2 } else { u8::from(!is_listed(outline, symbol.id)) }
-}
-
-/// What only its own function can name is meant if nothing else is.
-fn least_local(r: &Resolver, mut symbols: Vec<Symbol>) -> Vec<Symbol> {
-    let least = symbols.iter().map(|&it| locality(r, it)).min();
-    symbols.retain(|&it| Some(locality(r, it)) == least);
-    symbols
-}
-
-/// One for each thing that is defined: overloads, prototypes and overrides go with their first.
-fn distinct(r: &Resolver, mut symbols: Vec<Symbol>, most_compared: usize, found: &mut Uses) -> Vec<Symbol> {
-    let class_name = |it: Symbol| r.owner(it).map(|owner| r.outline(it.file).label(owner.id));
-    symbols.retain(|&it| r.definition(it).kind != Kind::Constructor || class_name(it) != Some(r.name(it)));
-    symbols.sort_by_key(|&it| {
-        let definition = r.definition(it);
-        let is_key = r.owner(it).is_some_and(|owner| r.definition(owner).kind == Kind::Object)
-            && definition.kind == Kind::Field;
-        (
-            is_among_tests(r.path(it.file)),
-            is_key,
-            definition.is(Flags::PROTOTYPE | Flags::IMPLIED),
-            definition.flags.contains(Flags::ASSIGNED | Flags::UNBOUND),
-        )
-    });
-    let mut kept: Vec<Symbol> = Vec::new();
-    for symbol in symbols {
-        if kept.len() == most_compared {
-            found.more_definitions += 1;
-        } else if !kept.iter().any(|&it| r.is_twin(it, symbol) || r.overrides(symbol, it)) {
-            match kept.iter().position(|&it| r.overrides(it, symbol)) {
-                Some(first) => {
-                    kept[first] = symbol;
-                    kept.retain(|&it| it == symbol || !r.overrides(it, symbol));
-                }
-                None => kept.push(symbol),
-            }
+fn of_symbols(r: &Resolver, name: &str, symbols: Vec<Symbol>, namesakes: usize, mut found: Uses) -> Uses {
+    let (mut targets, more) = distinct(r, least_local(r, symbols), 4 * namesakes);
+    found.more_definitions = more + targets.len().saturating_sub(namesakes);
+    targets.truncate(namesakes);
+    let hits = hits_of(r, name, &targets, &mut found.coverage);
+    let guesses = Guesses::new(r, name, &targets, &hits);
+    let sites =
+        every_site(r, &hits, &|hit, text| if hit.is_sure() { None } else { guesses.doubt(hit, text) });
+    let is_in_code = |doubt: Option<Doubt>| doubt.is_some_and(|it| it != Doubt::Word);
+    let are_few = sites.iter().filter(|it| is_in_code(it.0)).count() <= FEW_UNLIKELY;
+    for (doubt, site) in sites {
+        match doubt.filter(|_| !(are_few && is_in_code(doubt))) {
+            Some(doubt) => found.unlikely.push((doubt, site)),
+            None => found.sites.push(site),
         }
     }
-    kept
+    let as_code = |file, _: &str, text: &str, places: &mut Vec<u32>| {
+        let knows_owner = !places.is_empty() && guesses.is_about_owner(file, text);
+        places.retain(|&at| guesses.is_named_as_code(text, at, knows_owner));
+    };
+    found.remarks = remarks(r, name, &hits, &as_code, &mut found.coverage);
+    Uses { defined: targets.iter().map(|&it| defined(r, it)).collect(), symbols: targets, ..found }
+}
+
+/// In the order of their files.
+fn hits_of(r: &Resolver, name: &str, targets: &[Symbol], coverage: &mut Coverage) -> Vec<Hit> {
+    let mut search = Search::everywhere(r, name, targets);
+    search.doubt_the_ambiguous();
+    // `total as sum` is one use.
+    let mentions: FxHashSet<_> = search.hits.iter().filter_map(|it| Some((it.file, it.mention?))).collect();
+    let is_new_name = |hit: &Hit| {
+        let value =
+            hit.definition.filter(|_| hit.role == Role::Import).map(|id| r.outline(hit.file)[id].value);
+        value.is_some_and(|it| mentions.contains(&(hit.file, it)))
+    };
+    let mut hits: Vec<_> = search.hits.into_iter().filter(|it| !is_new_name(it)).collect();
+    coverage.merge(search.coverage);
+    let constructors = targets.iter().enumerate().filter(|it| r.definition(*it.1).kind == Kind::Constructor);
+    for (target, &symbol) in constructors {
+        let calls = r.class_of(symbol).map(|class| constructions(r, class, coverage)).unwrap_or_default();
+        hits.extend(calls.into_iter().map(|(file, call)| Hit {
+            target,
+            mention: Some(call),
+            ..Hit::new(file, r.outline(file)[call].span.start, Verdict::Sure, Role::Call)
+        }));
+    }
+    hits.sort_by_key(|hit| hit.file);
+    hits
+}
+
+fn of_modules(r: &Resolver, modules: &[Module], namesakes: usize, mut found: Uses) -> Uses {
+    found.more_definitions = modules.len().saturating_sub(namesakes);
+    let mut hits = Vec::new();
+    for (target, module) in modules.iter().take(namesakes).enumerate() {
+        let own = module.uses(r, &mut found.coverage);
+        let by_its_path = |_, holder: &str, text: &str, places: &mut Vec<u32>| {
+            let spelled = if places.is_empty() { Vec::new() } else { module.places_in(r, holder, text) };
+            places.retain(|at| spelled.binary_search(at).is_ok());
+        };
+        found.remarks.extend(remarks(r, module.name, &own, &by_its_path, &mut found.coverage));
+        found.defined.push(Defined::of_file(r.path(module.file)));
+        hits.extend(own.into_iter().map(|hit| Hit { target, ..hit }));
+    }
+    hits.sort_by_key(|hit| hit.file);
+    found.remarks.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    found.remarks.dedup();
+    Uses { sites: every_site(r, &hits, &|_, _| None).into_iter().map(|it| it.1).collect(), ..found }
 }

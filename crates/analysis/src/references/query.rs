@@ -1,11 +1,15 @@
 //! A symbol's name, as people and models write it.
 
-#[derive(Clone, Debug, PartialEq)]
+use crate::layout::file_name;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
     pub owner: Option<String>,
     pub name: String,
     /// A file or a folder, or the end of its path.
     pub path: Option<String>,
+    /// All of it, in case it names a file or a module and no symbol.
+    pub module: Option<String>,
 }
 
 const MAX_CHARACTERS: usize = 1000;
@@ -23,6 +27,7 @@ impl Query {
             .match_indices('#')
             .find(ends_a_file)
             .map_or((None, written), |(at, _)| (Some(&written[..at]), &written[at + 1..]));
+        let module = path.is_none().then(|| written.to_owned());
         let written = written.replace("::", ".").replace("->", ".").replace(".prototype.", ".");
         let mut parts = written.rsplit('.');
         let name = parts.next().unwrap_or_default();
@@ -39,7 +44,17 @@ impl Query {
                 owner: owner.filter(|it| !it.is_empty()).map(String::from),
                 name: name.into(),
                 path: path.map(String::from),
+                module,
             })
+    }
+
+    /// A symbol as [`Self::parse`] takes it, or a file's path.
+    pub fn of_symbol_or_file(written: &str) -> Option<Self> {
+        let path = written.trim_matches(['`', '"', '\'', ' ']).trim_start_matches('@').replace('\\', "/");
+        let name = file_name(path.trim_end_matches('/'));
+        let is_path = path.contains('/') && !name.is_empty() && !name.contains('#');
+        let of_file = || Self { name: name.into(), module: Some(path.clone()), ..Self::default() };
+        if is_path { Some(of_file()) } else { Self::parse(written) }
     }
 }
 
@@ -57,7 +72,7 @@ mod tests {
         ) {
             let start = file.as_ref().map_or(String::new(), |file| format!("{file}#"));
             let query = Query::parse(&format!("{quote}{start}{owner}{mark}{name}{call}{quote}"));
-            prop_assert_eq!(query, Some(Query { owner: Some(owner), name: name.clone(), path: file }));
+            prop_assert_eq!(query.map(|it| (it.owner, it.name, it.path)), Some((Some(owner), name.clone(), file)));
             prop_assert_eq!(Query::parse(&format!("who calls {name}")), None);
         }
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::search::Search;
+use crate::coverage::Coverage;
 use crate::language::Habits;
 use crate::layout::FileId;
 use crate::outline::{Expr, Form, Kind};
-use crate::project::Coverage;
 use crate::resolve::{Resolver, Symbol};
 
 /// Also the extensions that name it as their base.

@@ -4,17 +4,16 @@ use rustc_hash::FxHashSet;
 
 use super::hit::{Hit, Role, Verdict};
 use super::verdict::{Judge, role_of};
+use crate::coverage::{Coverage, Gap};
 use crate::files::Pace;
 use crate::language::Habits;
 use crate::languages::{self, other::is_among_tests};
 use crate::layout::{FileId, nearness, stem};
 use crate::outline::{DEFAULT, Expr, Flags, Form, Kind, Place, WHOLE};
-use crate::project::{Coverage, Gap, MAX_PARSED_BYTES};
+use crate::project::MAX_PARSED_BYTES;
 use crate::resolve::{Resolver, Rest, Symbol, Value};
-use crate::words::{Key, occurrences, with_initial};
-
-/// Enough to keep the threads busy, and few enough to judge what was parsed before time runs out.
-const FILES_AT_ONCE: usize = 24;
+use crate::vocabulary::Key;
+use crate::words::{occurrences, with_initial};
 
 pub struct Search<'a> {
     resolver: &'a Resolver<'a>,
@@ -66,6 +65,15 @@ impl<'a> Search<'a> {
         search
     }
 
+    /// Makes possible the sure places whose object may be of another type that has the member too.
+    pub fn doubt_the_ambiguous(&mut self) {
+        for hit in self.hits.iter_mut().filter(|it| it.is_sure()) {
+            if hit.mention.is_some_and(|it| self.judge.is_ambiguous(hit.file, it, hit.target)) {
+                hit.verdict = Verdict::Possible;
+            }
+        }
+    }
+
     /// Calls `visit` for the files that can be parsed in time, and gives the others.
     fn parsed(&mut self, mut files: Vec<FileId>, mut visit: impl FnMut(&mut Self, FileId)) -> Vec<FileId> {
         let (r, workspace) = (self.resolver, self.resolver.workspace);
@@ -76,14 +84,11 @@ impl<'a> Search<'a> {
             });
         }
         let mut others = Vec::new();
-        for some in files.chunks(FILES_AT_ONCE) {
-            workspace.prepare(some);
-            for &file in some {
-                let is_in_time = workspace.pace() == Pace::Go
-                    || (workspace.pace() == Pace::Hurry && workspace.is_parsed(file));
-                if is_in_time && r.parsed(file).is_some() { visit(self, file) } else { others.push(file) }
-            }
-        }
+        workspace.each_prepared(&files, |&file| {
+            let pace = workspace.pace();
+            let is_in_time = pace == Pace::Go || (pace == Pace::Hurry && workspace.is_parsed(file));
+            if is_in_time && r.parsed(file).is_some() { visit(self, file) } else { others.push(file) }
+        });
         others
     }
 
@@ -161,8 +166,10 @@ impl<'a> Search<'a> {
                 .map(|at| Hit::new(file, at, Verdict::Possible, Role::Text)),
         );
         if is_code && self.hits.len() > first {
-            self.coverage
-                .add(if text.len() > MAX_PARSED_BYTES { Gap::NotParsed } else { Gap::NotJudged }, path);
+            let is_too_deep = workspace.is_parsed(file)
+                && workspace.outline(file).is_err_and(|gap| gap == Some(Gap::NotParsed));
+            let is_past_limit = is_too_deep || text.len() > MAX_PARSED_BYTES;
+            self.coverage.add(if is_past_limit { Gap::NotParsed } else { Gap::NotJudged }, path);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Places and definitions as plain values, for people to read.
 
-use super::hit::{Hit, Role, Verdict};
+use super::hit::{Doubt, Hit, Role, Verdict};
 use crate::outline::{DefinitionId, Expr, Form, Kind, Outline, Place};
 use crate::resolve::{Resolver, Symbol};
 use crate::span::{Lines, Span};
@@ -23,6 +23,27 @@ pub struct Site {
     pub target: usize,
     /// The name of the object whose member it is.
     pub receiver: Option<String>,
+    /// It is possible, and something speaks against it.
+    pub is_weak: bool,
+}
+
+impl Site {
+    pub(super) fn new(path: &str, text: &str, lines: &Lines, at: u32, verdict: Verdict, role: Role) -> Self {
+        let (line, column) = (lines.number(at), lines.column(at));
+        let text = line_around(text, lines.span(line), at);
+        Self {
+            path: path.into(),
+            line,
+            column,
+            text,
+            within: None,
+            verdict,
+            role,
+            target: 0,
+            receiver: None,
+            is_weak: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +80,25 @@ impl Defined {
         }
     }
 
+    pub(super) fn of_file(path: &str) -> Self {
+        let (name, kind, text) = (path.into(), Kind::Namespace, String::new());
+        Self {
+            name,
+            owner: None,
+            kind,
+            path: path.into(),
+            line: 1,
+            column: 1,
+            first_line: 1,
+            last_line: 1,
+            text,
+        }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.name == self.path
+    }
+
     pub fn full_name(&self) -> String {
         self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}.{}", self.name))
     }
@@ -75,6 +115,12 @@ pub fn line_around(text: &str, line: Span, at: u32) -> String {
     let shown = &rest[..rest.floor_char_boundary(MAX_LINE_BYTES)];
     let dots = |is_cut| if is_cut { "…" } else { "" };
     format!("{}{shown}{}", dots(start > line.start as usize), dots(shown.len() < rest.len()))
+}
+
+/// The innermost that has a name, even if it is inside another.
+fn function_around(outline: &Outline, hit: &Hit) -> Option<DefinitionId> {
+    let is_named = |&id: &DefinitionId| outline[id].kind.is_callable() && !outline[id].name.is_empty();
+    outline.enclosing(outline[hit.mention?].scope).find(is_named)
 }
 
 /// The innermost definition around a hit that other code can name.
@@ -99,53 +145,70 @@ pub fn holder_at(outline: &Outline, hit: &Hit) -> Option<DefinitionId> {
     if is_function { scoped } else { stated().or(scoped) }
 }
 
-fn receiver_name(outline: &Outline, object: Expr) -> Option<String> {
+/// The name of the object whose member a mention is.
+pub fn receiver_name(outline: &Outline, mention: Expr) -> Option<String> {
+    match outline[mention].form {
+        Form::Member(object, _) if outline[mention].place != Place::Key => name_of(outline, object),
+        _ => None,
+    }
+}
+
+fn name_of(outline: &Outline, object: Expr) -> Option<String> {
     match outline[object].form {
         Form::Name(_) | Form::Member(..) => Some(outline.spelling(object).into()),
-        Form::Call(callee, _) => receiver_name(outline, callee).map(|name| format!("{name}()")),
+        Form::Call(callee, _) => name_of(outline, callee).map(|name| format!("{name}()")),
         Form::Apply(inner, _) | Form::Index(inner) | Form::Part(inner, _) => {
-            receiver_name(outline, inner).map(|name| format!("{name}[]"))
+            name_of(outline, inner).map(|name| format!("{name}[]"))
         }
-        Form::Await(inner) | Form::Pointee(inner) => receiver_name(outline, inner),
+        Form::Await(inner) | Form::Pointee(inner) => name_of(outline, inner),
         _ => None,
     }
 }
 
 /// The hits must be in the order of their files. One line counts once for each target and verdict.
 pub fn sites(r: &Resolver, hits: &[Hit]) -> Vec<Site> {
-    let mut sites: Vec<Site> = Vec::new();
+    let mut sites: Vec<_> = every_site(r, hits, &|_, _| None).into_iter().map(|it| it.1).collect();
+    for line in sites.chunk_by_mut(|a, b| a.line == b.line && a.path == b.path) {
+        line.sort_by_key(|it| (it.verdict, it.target, it.role));
+    }
+    sites.dedup_by(|next, kept| {
+        (next.line, &next.path) == (kept.line, &kept.path)
+            && (next.target == kept.target || next.verdict != Verdict::Sure)
+    });
+    sites
+}
+
+/// One for each word, with what `doubt` says of it, given its file's text.
+pub fn every_site(
+    r: &Resolver,
+    hits: &[Hit],
+    doubt: &dyn Fn(&Hit, &str) -> Option<Doubt>,
+) -> Vec<(Option<Doubt>, Site)> {
+    let mut sites = Vec::new();
     for hits in hits.chunk_by(|a, b| a.file == b.file) {
         let file = hits[0].file;
-        let outline = if hits.iter().all(|it| it.role == Role::Text) && !r.workspace.is_parsed(file) {
-            None
-        } else {
-            r.parsed(file)
-        };
+        let is_text = hits.iter().all(|it| it.role == Role::Text) && !r.workspace.is_parsed(file);
+        let outline = if is_text { None } else { r.parsed(file) };
         let read = outline.is_none().then(|| r.workspace.read(file).unwrap_or_default());
         let text = outline.map_or(read.as_deref().unwrap_or_default(), Outline::source);
         let lines = Lines::of(text);
-        let mut hits: Vec<_> = hits
-            .iter()
-            .filter(|hit| text.is_char_boundary(hit.at as usize))
-            .map(|hit| (lines.number(hit.at), hit))
-            .collect();
-        hits.sort_by_key(|(line, hit)| (*line, hit.verdict, hit.target, hit.role));
-        hits.dedup_by(|next, kept| next.0 == kept.0 && (next.1.target == kept.1.target || !next.1.is_sure()));
-        sites.extend(hits.into_iter().map(|(line, hit)| Site {
-            path: r.path(file).into(),
-            line,
-            column: lines.column(hit.at),
-            text: line_around(text, lines.span(line), hit.at),
-            within: outline.and_then(|outline| Some(outline.qualified_name(holder_at(outline, hit)?))),
-            verdict: hit.verdict,
-            role: hit.role,
-            target: hit.target,
-            receiver: outline.zip(hit.mention).and_then(|(outline, mention)| match outline[mention].form {
-                Form::Member(object, _) if outline[mention].place != Place::Key => {
-                    receiver_name(outline, object)
-                }
-                _ => None,
-            }),
+        let mut hits: Vec<_> = hits.iter().filter(|hit| text.is_char_boundary(hit.at as usize)).collect();
+        hits.sort_by_key(|hit| (hit.at, hit.verdict, hit.role));
+        hits.dedup_by_key(|hit| hit.at);
+        sites.extend(hits.into_iter().map(|hit| {
+            let site = Site {
+                within: outline.and_then(|outline| {
+                    let around = function_around(outline, hit).or_else(|| holder_at(outline, hit))?;
+                    Some(outline.qualified_name(around))
+                }),
+                target: hit.target,
+                is_weak: hit.is_weak,
+                receiver: outline
+                    .zip(hit.mention)
+                    .and_then(|(outline, mention)| receiver_name(outline, mention)),
+                ..Site::new(r.path(file), text, &lines, hit.at, hit.verdict, hit.role)
+            };
+            (doubt(hit, text), site)
         }));
     }
     sites

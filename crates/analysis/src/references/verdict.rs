@@ -8,7 +8,8 @@ use super::hit::{Hit, Role, Verdict};
 use crate::language::{Habits, Sharing};
 use crate::layout::FileId;
 use crate::outline::{DefinitionId, Expr, Flags, Form, Kind, Outline, Place, Region, Space};
-use crate::resolve::{Meaning, Resolver, Rest, Symbol, admits};
+use crate::resolve::{Meaning, Resolver, Rest, Symbol, Value, admits};
+use crate::words::is_among;
 
 pub struct Judge<'a> {
     resolver: &'a Resolver<'a>,
@@ -40,9 +41,14 @@ impl<'a> Judge<'a> {
         };
         hits.min_by_key(|hit| (hit.verdict, !matches!(hit.role, Role::Override | Role::Base))).or_else(|| {
             match outline.region_at(at) {
-                Some(Region::Inert) => None,
+                Some(Region::Inert | Region::Comment) => None,
                 Some(Region::String) if !is_read => possible(Role::InString),
-                _ if !is_read || outline.is_misread_at(at) => possible(Role::Text),
+                _ if outline.is_misread_at(at) => possible(Role::Text),
+                _ if !is_read
+                    && !(self.resolver.language(file).is_keyword)(self.resolver.path(file), name) =>
+                {
+                    possible(Role::Text)
+                }
                 _ => None,
             }
         })
@@ -99,6 +105,18 @@ impl<'a> Judge<'a> {
         own.or_else(|| self.targets.iter().position(|it| meaning.route.contains(it)))
     }
 
+    pub fn is_ambiguous(&self, file: FileId, mention: Expr, target: usize) -> bool {
+        let (r, target) = (self.resolver, self.targets[target]);
+        let Form::Member(object, _) = r.outline(file)[mention].form else { return false };
+        let is_other = |&it: &Symbol| r.is_member(it) && !r.is_twin(it, target) && !r.is_kin(it, target);
+        let is_apart = |branch: &Value| {
+            let found = r.member(branch, r.outline(file).spelling(mention), Space::Any, file).symbols;
+            !found.is_empty() && found.iter().all(is_other)
+        };
+        r.meaning(file, mention).symbols.iter().any(is_other)
+            && r.value(file, object).branches().iter().any(is_apart)
+    }
+
     fn definition(&self, file: FileId, id: DefinitionId) -> Option<Hit> {
         let outline = self.resolver.outline(file);
         let definition = &outline[id];
@@ -133,7 +151,9 @@ impl<'a> Judge<'a> {
             None if self.targets.is_empty() => {
                 (0, Some(Verdict::Possible).filter(|_| meaning.symbols.is_empty())?)
             }
-            None if is_quoted && meaning.symbols.is_empty() => (self.may_be_in(file)?, Verdict::Possible),
+            None if is_quoted && meaning.symbols.is_empty() && outline[mention].place != Place::Key => {
+                (self.may_be_in(file)?, Verdict::Possible)
+            }
             None => (
                 self.targets.iter().position(|&it| self.may_mean(file, mention, &meaning, it))?,
                 Verdict::Possible,
@@ -174,6 +194,12 @@ impl<'a> Judge<'a> {
             _ => false,
         };
         let is_member = matches!(it.form, Form::Member(..));
+        let may_be_narrowed = || match (it.form, class) {
+            (Form::Member(object, _), Some(class)) if is_dynamic && it.place != Place::Key => {
+                self.may_be_narrowed(file, object, class, r.name(target))
+            }
+            _ => false,
+        };
         let is_left_open = || match meaning.rest {
             Rest::Nothing => class.is_some_and(|class| {
                 is_dynamic && meaning.symbols.iter().any(|&found| self.may_stand_for(class, found))
@@ -188,7 +214,26 @@ impl<'a> Judge<'a> {
             }
             Rest::Absent | Rest::Lost | Rest::Unknown => true,
         };
-        has_its_form && self.can_see(file, target) && is_left_open()
+        has_its_form && self.can_see(file, target) && (is_left_open() || may_be_narrowed())
+    }
+
+    /// That an object's type lacks a member is no proof: the code may have narrowed it, or we may have misread it.
+    fn may_be_narrowed(&self, file: FileId, object: Expr, class: Symbol, member: &str) -> bool {
+        let r = self.resolver;
+        let is_stated =
+            || r.meaning(file, object).symbols.iter().any(|&it| r.definition(it).declared.exists());
+        let extends = |class: Symbol, is_wanted: fn(&Value) -> bool| {
+            r.ancestors(class).iter().chain([&class]).any(|&it| r.bases(it).iter().any(is_wanted))
+        };
+        let is_builtin = is_among(r.language(file).library.members, member) || member.starts_with("__");
+        r.value(file, object).branches().iter().any(|branch| match branch {
+            Value::Foreign => is_stated() && extends(class, |base| *base == Value::Foreign),
+            Value::Instance(stated, _) => {
+                (r.descends(class, *stated) || (!is_builtin && extends(*stated, Value::is_builtin)))
+                    && r.member(branch, member, Space::Any, file).symbols.is_empty()
+            }
+            _ => branch.is_builtin() && !is_builtin,
+        })
     }
 
     /// A class may be passed for an interface that it does not name.

@@ -69,7 +69,12 @@ impl Resolver<'_> {
             }),
             Form::Index(container) => self.index(&of(container), file),
             Form::Part(whole, position) => self.part(&of(whole), position, file),
-            Form::Await(value) => of(value).awaited(),
+            Form::Await(value) => of(value).each(|it| match it {
+                Value::Instance(class, bindings) => (self.bases(*class).iter())
+                    .find(|base| matches!(base, Value::Promise(_)))
+                    .map_or_else(|| it.clone(), |promise| promise.substitute(bindings).awaited()),
+                _ => it.awaited(),
+            }),
             Form::Entered(value) => of(value).each(|it| self.entered(it, file)),
             Form::Pointee(value) => of(value).each(|value| match value {
                 Value::List(item) => (**item).clone(),
@@ -284,9 +289,9 @@ impl Resolver<'_> {
         match value {
             Value::List(item) => (**item).clone(),
             Value::Foreign => Value::Unknown,
-            _ => self
-                .by_protocol(value, self.language(from).library.protocols.enter, from)
-                .unwrap_or_else(|| value.clone()),
+            _ => (self.language(from).library.protocols.enter.split(' '))
+                .find_map(|method| self.by_protocol(value, method, from))
+                .map_or_else(|| value.clone(), |entered| entered.awaited()),
         }
     }
 }

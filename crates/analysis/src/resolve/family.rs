@@ -8,7 +8,7 @@ use super::value::{Symbol, Value};
 use crate::language::{Habits, Sharing};
 use crate::layout::{folder, nearness};
 use crate::outline::{Definition, DefinitionId, Flags, Kind, Space};
-use crate::words::Key;
+use crate::vocabulary::Key;
 
 impl Resolver<'_> {
     /// From the nearest.
@@ -32,7 +32,11 @@ impl Resolver<'_> {
     /// The type that a member belongs to. For an extension of a library's type, the extension.
     pub fn class_of(&self, member: Symbol) -> Option<Symbol> {
         let holder = self.owner(member).filter(|_| self.is_member(member))?;
-        Some(self.classes_of(&self.this_of(holder)).first().copied().unwrap_or(holder))
+        if self.definition(holder).kind != Kind::Extension {
+            return Some(holder);
+        }
+        let extended = || self.classes_of(&self.this_of(holder)).first().copied().unwrap_or(holder);
+        Some(self.remember(&self.memos.classes, holder, extended).unwrap_or_else(extended))
     }
 
     /// Whether two definitions make one thing: overloads, a prototype and its body, the parts of a class.

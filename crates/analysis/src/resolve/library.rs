@@ -4,7 +4,7 @@ use super::resolver::Resolver;
 use super::value::Value;
 use crate::language::{Habits, Rule, Shape, look_up};
 use crate::layout::FileId;
-use crate::outline::Expr;
+use crate::outline::{Expr, Form};
 
 /// The last two parts of its name.
 fn name_of(value: &Value) -> Option<(&str, &str)> {
@@ -76,6 +76,13 @@ impl Resolver<'_> {
             let first = || arguments.first().map_or(Value::Unknown, |&it| self.value(file, it));
             return match rule {
                 Rule::Plain => Value::Plain,
+                Rule::Paired
+                    if arguments
+                        .iter()
+                        .any(|&it| matches!(self.outline(file)[it].form, Form::Keyword(..))) =>
+                {
+                    Value::map(Value::Unknown, Value::Unknown)
+                }
                 Rule::Instance => arguments.first().map_or(Value::Unknown, |&it| self.type_of(file, it)),
                 _ => self.by_method_rule(rule, &first(), file, arguments.get(1..).unwrap_or_default()),
             };
@@ -114,6 +121,10 @@ impl Resolver<'_> {
             Rule::Keys => Value::list(keys()),
             Rule::Entries => pairs(keys(), self.index(receiver, file)),
             Rule::Iterated => Value::list(self.element(receiver, file)),
+            Rule::Paired => receiver.each(|source| match (source, self.element(source, file)) {
+                (Value::Map(_), _) => source.clone(),
+                (_, pair) => Value::map(self.part(&pair, 0, file), self.part(&pair, 1, file)),
+            }),
             Rule::Enumerated => pairs(Value::Plain, self.element(receiver, file)),
             Rule::Zipped => pairs(self.element(receiver, file), self.element(&argument(), file)),
             Rule::Mapped if matches!(receiver, Value::Promise(_)) => {

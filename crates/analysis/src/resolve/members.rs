@@ -8,8 +8,9 @@ use super::resolver::Resolver;
 use super::value::{Bindings, Callable, Symbol, Value};
 use crate::language::{Habits, Rule, Sharing, look_up};
 use crate::layout::{FileId, folder};
-use crate::outline::{Flags, Kind, Space};
-use crate::words::{Key, is_among, with_initial};
+use crate::outline::{DefinitionId, Flags, Kind, ScopeId, Space};
+use crate::vocabulary::Key;
+use crate::words::{is_among, with_initial};
 
 #[derive(Clone, Copy)]
 struct Sought<'a> {
@@ -246,22 +247,21 @@ impl Resolver<'_> {
             for file in files {
                 let outline = self.outline(file);
                 let of_kind = |kind| {
-                    self.all_of_kind(file, kind).iter().map(|&id| Symbol { file, id }).collect::<Vec<_>>()
+                    let labelled = self.all_labelled(file, kind, name);
+                    labelled.into_iter().map(move |id| Symbol { file, id })
                 };
-                let is_named = |it: &Symbol| {
-                    let has_word = !word.is_empty() && !outline.members_named(it.id, word).is_empty();
-                    if file == class.file && has_word {
-                        true
-                    } else {
-                        outline.label(it.id) == name && (word.is_empty() || has_word)
-                    }
-                };
+                let is_named =
+                    |it: &Symbol| word.is_empty() || !outline.members_named(it.id, word).is_empty();
                 let extends = |it: &Symbol| self.classes_of(&self.this_of(*it)).contains(&class);
-                found.extend(of_kind(Kind::Extension).into_iter().filter(is_named).filter(extends));
+                found.extend(of_kind(Kind::Extension).filter(is_named).filter(extends));
+                if file == class.file && !word.is_empty() {
+                    found.extend(
+                        self.extensions_by_other_names(class).into_iter().filter(is_named).filter(extends),
+                    );
+                }
                 if is_partial {
                     found.extend(
                         of_kind(Kind::Class)
-                            .into_iter()
                             .filter(is_named)
                             .filter(|&it| it != class && self.is_twin(it, class)),
                     );
@@ -273,6 +273,23 @@ impl Resolver<'_> {
             return Rc::default();
         }
         self.remember(&self.memos.extensions, (class, word.into()), find).unwrap_or_default()
+    }
+
+    /// Those in its own file that name it by an alias, or by a variable that holds it.
+    fn extensions_by_other_names(&self, class: Symbol) -> Vec<Symbol> {
+        let (file, outline) = (class.file, self.outline(class.file));
+        let find = || {
+            let names_no_class = |&&id: &&DefinitionId| {
+                !outline
+                    .named(ScopeId::FILE, outline.label(id))
+                    .iter()
+                    .any(|&it| outline[it].kind == Kind::Class)
+            };
+            self.all_of_kind(file, Kind::Extension).iter().filter(names_no_class).copied().collect()
+        };
+        let indirect = self.remember(&self.memos.indirect_extensions, file, find).unwrap_or_default();
+        let others = indirect.iter().filter(|&&id| outline.label(id) != outline.label(class.id));
+        others.map(|&id| class.beside(id)).collect()
     }
 
     /// The values whose members a type has besides its own.

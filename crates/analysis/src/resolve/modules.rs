@@ -9,7 +9,7 @@ use super::value::{Symbol, Value};
 use crate::language::{Habits, Import, Sharing};
 use crate::layout::{FileId, nearness};
 use crate::outline::{ALL, DEFAULT, DefinitionId, Flags, Form, Kind, ScopeId, Space};
-use crate::words::Key;
+use crate::vocabulary::Key;
 
 impl Resolver<'_> {
     pub fn import(&self, file: FileId, name: &str) -> Value {
@@ -27,6 +27,22 @@ impl Resolver<'_> {
         files.dedup();
         files.retain(|&file| self.language(file).family == self.language(module).family);
         files
+    }
+
+    /// A module, and all whose names it passes on through wildcards.
+    pub fn passed_on_by(&self, module: FileId) -> Vec<FileId> {
+        let (mut found, mut next) = (vec![module], 0);
+        while let Some(&file) = found.get(next) {
+            next += 1;
+            let outline = self.outline(file);
+            for &id in outline.named(ScopeId::FILE, ALL) {
+                match self.value(file, outline[id].value) {
+                    Value::Module(other, _) if !found.contains(&other) => found.push(other),
+                    _ => {}
+                }
+            }
+        }
+        found
     }
 
     pub(super) fn imported(&self, import: Import, name: &str) -> Value {
@@ -65,10 +81,13 @@ impl Resolver<'_> {
             return own;
         }
         let passed_on = self.through_wildcards(file, scope, name, space, None, seen);
-        if passed_on.is_found() || scope != ScopeId::FILE {
+        // A wildcard passes on no module of another package in place of one's own.
+        let submodule = || (language.submodule)(self.layout(), self.path(file), name);
+        let is_passed_on = passed_on.is_found() && !(passed_on.symbols.is_empty() && submodule().is_some());
+        if is_passed_on || scope != ScopeId::FILE {
             return Meaning { rest: passed_on.rest.max(absent_unless(passed_on.is_found())), ..passed_on };
         }
-        if let Some(import) = (language.submodule)(self.layout(), self.path(file), name) {
+        if let Some(import) = submodule() {
             return Meaning::of_value(self.imported(import, name));
         }
         let whole = self.whole(file);

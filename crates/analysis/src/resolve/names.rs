@@ -8,7 +8,8 @@ use super::value::{Callable, Symbol, Value};
 use crate::language::{Habits, Sharing, look_up};
 use crate::layout::{FileId, folder};
 use crate::outline::{DefinitionId, Expr, Flags, Form, Kind, Outline, Place, ScopeId, Space, WHOLE};
-use crate::words::{Key, is_among};
+use crate::vocabulary::Key;
+use crate::words::is_among;
 
 /// A name that one scope defines more often is judged by so many of its definitions.
 pub(super) const MAX_NAMESAKES: usize = 64;
@@ -256,7 +257,9 @@ impl Resolver<'_> {
         }
         let found =
             self.outline(file).named(ScopeId::FILE, WHOLE).iter().map(|&id| unbound(Symbol { file, id }));
-        self.deeper(|| self.follow(found, Space::Any)).unwrap_or_else(Meaning::unknown)
+        // A bundle assigns it many times, and may assign the module itself.
+        self.remember(&self.memos.wholes, file, || self.follow(found, Space::Any))
+            .unwrap_or_else(Meaning::unknown)
     }
 
     fn injected(&self, file: FileId, mention: Expr) -> Meaning {

@@ -12,7 +12,7 @@ use crate::language::{Habits, Language};
 use crate::layout::{FileId, Layout};
 use crate::outline::{Definition, DefinitionId, Expr, Kind, Outline, Space};
 use crate::project::Workspace;
-use crate::words::Key;
+use crate::vocabulary::Key;
 
 /// A longer chain of types is left unknown.
 const MAX_DEPTH: usize = 150;
@@ -27,8 +27,9 @@ pub(super) type Memo<K, V> = RefCell<FxHashMap<K, Option<V>>>;
 
 pub struct Resolver<'a> {
     pub workspace: &'a Workspace<'a>,
-    /// One file as it was before it changed.
-    earlier: Option<(FileId, &'a Outline)>,
+    layout: &'a Layout,
+    /// Files as they were before they changed, in their order.
+    earlier: Vec<(FileId, &'a Outline)>,
     depth: Cell<usize>,
     steps: Cell<u32>,
     is_stopped: Cell<bool>,
@@ -38,6 +39,7 @@ pub struct Resolver<'a> {
 #[derive(Default)]
 pub(super) struct Memos {
     pub meanings: Memo<(FileId, Expr), Rc<Meaning>>,
+    pub wholes: Memo<FileId, Meaning>,
     pub values: Memo<(FileId, Expr), Value>,
     pub expected: Memo<(FileId, Expr), Value>,
     pub symbols: Memo<Symbol, Value>,
@@ -47,6 +49,9 @@ pub(super) struct Memos {
     pub shared: Memo<(String, String, Space, &'static str), Rc<[Symbol]>>,
     pub extensions: Memo<(Symbol, String), Rc<[Symbol]>>,
     pub kinds: Memo<(FileId, Kind), Rc<[DefinitionId]>>,
+    pub by_label: Memo<(FileId, Kind), Rc<[DefinitionId]>>,
+    pub indirect_extensions: Memo<FileId, Rc<[DefinitionId]>>,
+    pub classes: Memo<Symbol, Symbol>,
     pub results: Memo<Symbol, Value>,
     pub open_interfaces: Memo<Symbol, bool>,
     pub bodies: Memo<Symbol, Rc<[Symbol]>>,
@@ -56,7 +61,8 @@ impl<'a> Resolver<'a> {
     pub fn new(workspace: &'a Workspace<'a>) -> Self {
         Self {
             workspace,
-            earlier: None,
+            layout: &workspace.layout,
+            earlier: Vec::new(),
             depth: Cell::new(0),
             steps: Cell::new(0),
             is_stopped: Cell::new(false),
@@ -66,11 +72,28 @@ impl<'a> Resolver<'a> {
 
     /// The project as it is, but for one file.
     pub fn with_earlier(workspace: &'a Workspace<'a>, file: FileId, outline: &'a Outline) -> Self {
-        Self { earlier: Some((file, outline)), ..Self::new(workspace) }
+        Self::as_it_was(workspace, &workspace.earlier_layout, vec![(file, outline)])
+    }
+
+    /// The project before some files changed, which are in their order.
+    pub fn as_it_was(
+        workspace: &'a Workspace<'a>,
+        layout: &'a Layout,
+        earlier: Vec<(FileId, &'a Outline)>,
+    ) -> Self {
+        Self { earlier, layout, ..Self::new(workspace) }
     }
 
     pub fn layout(&self) -> &'a Layout {
-        if self.earlier.is_some() { &self.workspace.earlier_layout } else { &self.workspace.layout }
+        self.layout
+    }
+
+    pub fn earlier_files(&self) -> impl Iterator<Item = FileId> {
+        self.earlier.iter().map(|it| it.0)
+    }
+
+    fn earlier_outline(&self, file: FileId) -> Option<&'a Outline> {
+        self.earlier.binary_search_by_key(&file, |it| it.0).ok().map(|at| self.earlier[at].1)
     }
 
     pub fn path(&self, file: FileId) -> &'a str {
@@ -78,7 +101,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn parsed(&self, file: FileId) -> Option<&'a Outline> {
-        self.earlier.filter(|it| it.0 == file).map(|it| it.1).or_else(|| self.workspace.outline(file).ok())
+        self.earlier_outline(file).or_else(|| self.workspace.outline(file).ok())
     }
 
     /// Empty for a file that is not parsed.
@@ -118,13 +141,25 @@ impl<'a> Resolver<'a> {
             .collect()
     }
 
+    /// Whether a module that `importer` could import may be at a path, though no source file is.
+    pub fn may_have_unlisted(&self, path: &str, importer: FileId) -> bool {
+        let language = self.language(importer);
+        (language.checks.may_be_compiled)(self.layout, path)
+            || self.workspace.may_have_unlisted(path, language.extensions)
+    }
+
+    /// With no need to parse it.
+    pub fn text(&self, file: FileId) -> Option<String> {
+        self.earlier_outline(file).map(|it| it.source().into()).or_else(|| self.workspace.read(file).ok())
+    }
+
     pub fn may_have(&self, file: FileId, key: Key) -> bool {
-        self.earlier.is_some_and(|it| it.0 == file) || self.workspace.has(file, key)
+        self.earlier_outline(file).is_some() || self.workspace.has(file, key)
     }
 
     pub fn files_with(&self, key: Key) -> Vec<FileId> {
         let mut files = self.workspace.files_with(key).to_vec();
-        files.extend(self.earlier.map(|it| it.0).filter(|file| !files.contains(file)));
+        files.extend(self.earlier_files().filter(|&file| !self.workspace.has(file, key)));
         files
     }
 
@@ -132,6 +167,19 @@ impl<'a> Resolver<'a> {
         let outline = self.outline(file);
         let find = || outline.ids().filter(|&id| outline[id].kind == kind).collect();
         self.remember(&self.memos.kinds, (file, kind), find).unwrap_or_default()
+    }
+
+    /// In the order of the text.
+    pub(super) fn all_labelled(&self, file: FileId, kind: Kind, label: &str) -> Vec<DefinitionId> {
+        let outline = self.outline(file);
+        let sort = || {
+            let mut all = self.all_of_kind(file, kind).to_vec();
+            all.sort_by_key(|&id| outline.label(id));
+            all.into()
+        };
+        let all = self.remember(&self.memos.by_label, (file, kind), sort).unwrap_or_default();
+        let later = &all[all.partition_point(|&id| outline.label(id) < label)..];
+        later.iter().copied().take_while(|&id| outline.label(id) == label).collect()
     }
 
     /// `None` in a cycle, or too deep.

@@ -151,6 +151,11 @@ impl Value {
         if self == Self::Nothing { Self::Unknown } else { self }
     }
 
+    /// A string, a number or a container, whose members the language fixes.
+    pub fn is_builtin(&self) -> bool {
+        matches!(self, Self::Plain | Self::List(_) | Self::Map(_) | Self::Tuple(_) | Self::Promise(_))
+    }
+
     /// Whether nothing of the project's can be in it.
     pub fn is_foreign(&self) -> bool {
         match self {

@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use super::memory::{Memory, cases};
 use super::uses::ask;
 use crate::breaks::{Change, judge};
+use crate::coverage::Gap;
 use crate::files::Pace;
 use crate::likely_tests::tests_of;
-use crate::project::{Cache, Gap, MAX_PARSED_BYTES, Workspace};
+use crate::project::{Cache, MAX_PARSED_BYTES, Workspace};
 use crate::references::{Query, Role, Verdict, uses};
 use crate::{languages, words};
 
@@ -149,7 +150,7 @@ proptest! {
                 prop_assert!(site.line as usize <= files[&site.path].split('\n').count());
             }
             for name in words::words(&before).step_by(3).take(4) {
-                let query = Query { owner: None, name: name.into(), path: None };
+                let query = Query { name: name.into(), ..Query::default() };
                 for site in uses(&workspace, &query).sites.iter().filter(|it| it.verdict == Verdict::Possible) {
                     let line = files[&site.path].split('\n').nth(site.line as usize - 1).unwrap();
                     prop_assert!(words::has_word(line, name) || site.role != Role::Text, "{name} {site:?}");

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::files::{Files, Pace, Unread};
+use analysis::{Files, Pace, Unread, is_document};
 
 #[derive(Default)]
 pub struct Memory {
@@ -34,12 +34,17 @@ impl Memory {
 }
 
 impl Files for Memory {
-    fn paths(&self) -> Vec<String> {
+    fn paths(&self) -> Arc<[String]> {
         self.files.keys().cloned().collect()
     }
 
     fn documents(&self) -> Vec<String> {
-        self.files.keys().filter(|path| crate::languages::other::is_document(path)).cloned().collect()
+        self.files.keys().filter(|path| is_document(path)).cloned().collect()
+    }
+
+    fn names_on_disk(&self, folder: &str) -> Option<Vec<String>> {
+        let inside = self.files.keys().filter_map(|path| path.strip_prefix(folder)?.strip_prefix('/'));
+        Some(inside.filter_map(|rest| rest.split('/').next()).map(String::from).collect())
     }
 
     fn stamp(&self, _: &str) -> Option<u64> {

@@ -1,7 +1,7 @@
 //! Whole questions, asked of projects in memory.
 
-mod changes;
 mod limits;
 mod memory;
 mod show;
+mod syntax;
 mod uses;

@@ -182,17 +182,16 @@ fn a_line_gives_its_definition_or_a_window_and_a_range_gives_itself() {
 }
 
 #[test]
-fn anything_else_gives_the_lines_with_that_text_and_their_functions_source_first() {
-    for shop in shops(|case| format!("{case}\n-- A.md --\ntoo many items\nmany\n")) {
+fn anything_else_gives_the_lines_with_that_text_and_their_functions_and_counts_docs() {
+    for shop in shops(|case| format!("{case}\n-- A.md --\ntoo many items\nonly in prose\n")) {
         for entry in ["too many items", "oo many it"] {
-            let sites = shop.ask(entry).matches.sites;
-            let places: Vec<_> = sites.iter().map(|it| (it.path.as_str(), it.line)).collect();
-            assert_eq!(
-                (places.len(), places[0], places[2]),
-                (3, (&*shop.path, shop.line("too many")), ("A.md", 1))
-            );
+            let matches = shop.ask(entry).matches;
+            let sites = matches.sites;
+            assert_eq!((sites.len(), &sites[0].path, sites[0].line), (2, &shop.path, shop.line("too many")));
+            assert_eq!(matches.others, [("A.md".into(), 1)]);
             assert!(sites[0].within.as_ref().is_some_and(|it| it.ends_with("total")), "{}", shop.name);
         }
+        assert_eq!(shop.ask("only in prose").matches.sites[0].path, "A.md");
         assert!(shop.ask("too few items").is_empty());
     }
 }
@@ -213,6 +212,32 @@ fn few_users_are_named() {
         let lines: Vec<_> = users.iter().map(|it| it.line).collect();
         assert_eq!((lines, possible), (vec![shop.line("not called") + 1], 0), "{}", shop.name);
     }
+}
+
+#[test]
+fn a_user_inside_another_function_is_named_itself() {
+    let case = "-- a.ts --\nfunction levy() {}\nfunction shop() {\n  function buy() { levy(); }\n  \
+        const sell = () => [1].map(() => levy());\n}\n";
+    let (users, _) = ask(case, &["levy"], false).remove(0).excerpts.remove(0).users;
+    assert_eq!(users.into_iter().filter_map(|it| it.within).collect::<Vec<_>>(), ["buy", "sell"]);
+}
+
+#[test]
+fn a_near_miss_in_the_owner_gives_that_owners_member_alone() {
+    let class = |name| format!("class {name}:\n    def execute(self): ...\n");
+    let case = format!("-- a.py --\n{}", ["Load", "_SaveAll", "Delete"].map(class).concat());
+    let found = ask(&case, &["SaveAll.execute"], false).remove(0);
+    assert_eq!(found.excerpts.iter().map(numbers).collect::<Vec<_>>(), [[4]]);
+    assert!(found.is_near_miss && found.listed.is_empty());
+}
+
+#[test]
+fn a_folder_gives_its_files_outlines_and_names_the_rest() {
+    let case =
+        "-- shop/a.py --\ndef a(): ...\n-- shop/b.py --\ndef b(): ...\n-- shop/tax/c.py --\ndef c(): ...\n";
+    let found = ask(case, &["shop/"], false).remove(0);
+    assert_eq!(found.excerpts.iter().map(|it| &*it.path).collect::<Vec<_>>(), ["shop/a.py", "shop/b.py"]);
+    assert_eq!(found.also_holds, ["tax/"]);
 }
 
 #[test]

@@ -1,39 +1,42 @@
 use super::memory::{Memory, cases, stated};
 use crate::project::{Cache, Workspace};
 use crate::references::{Query, Role, Site, Uses, Verdict, uses};
+use crate::words::is_among;
 
 pub fn ask(project: Memory, symbol: &str) -> Uses {
-    let (owner, name) =
-        symbol.split_once('.').map_or((None, symbol), |(owner, name)| (Some(owner.into()), name));
-    uses(
-        &Workspace::new(project.shared(), &Cache::default()),
-        &Query { owner, name: name.into(), path: None },
-    )
+    uses(&Workspace::new(project.shared(), &Cache::default()), &Query::of_symbol_or_file(symbol).unwrap())
 }
 
 #[test]
 fn each_line_gets_its_verdict() {
+    let mut failures = Vec::new();
     for (name, case) in cases(include_str!("../../../../__test__/cases/uses.txt")) {
         let project = Memory::of(case);
-        let lines =
-            project.files.iter().flat_map(|(path, text)| text.lines().zip(1..).map(move |it| (path, it)));
-        let marked = lines.filter_map(|(path, (text, line))| {
-            let verdict =
-                text.rsplit(' ').next().filter(|it| matches!(*it, "sure" | "write" | "possible"))?;
-            Some(format!("{path}:{line} {verdict}"))
-        });
-        let expected: Vec<_> = marked.collect();
-        let found = ask(project, stated(case, "uses").next().unwrap());
+        let mut expected = Vec::new();
+        for (path, text) in &project.files {
+            for (text, line) in text.lines().zip(1..) {
+                let marks =
+                    text.rsplit(' ').take_while(|it| is_among("sure write possible unlikely remark", it));
+                expected.extend(marks.map(|mark| (path.clone(), line, mark)));
+            }
+        }
+        let found = ask(Memory::of(case), stated(case, "uses").next().unwrap());
         let verdict = |site: &Site| match (site.verdict, site.role) {
+            (Verdict::Possible, Role::InRemark) => "remark",
             (Verdict::Possible, _) => "possible",
             (_, Role::Write) => "write",
             _ => "sure",
         };
-        let listed: Vec<_> =
-            found.sites.iter().map(|site| format!("{}:{} {}", site.path, site.line, verdict(site))).collect();
-        assert_eq!(listed, expected, "{name}");
-        assert!(found.coverage.is_whole(), "{name}");
+        let sites = found.sites.iter().chain(&found.remarks).map(|site| (site, verdict(site)));
+        let sites = sites.chain(found.unlikely.iter().map(|it| (&it.1, "unlikely")));
+        let mut listed: Vec<_> = sites.map(|(site, mark)| (site.path.clone(), site.line, mark)).collect();
+        listed.sort();
+        expected.sort();
+        if listed != expected || !found.coverage.is_whole() {
+            failures.push(format!("{name}\n  listed {listed:?}\n  marked {expected:?}"));
+        }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use system::Environment;
 
 use super::defaults::Case;
-use crate::environment::Environment;
 
 /// Compiling a longer file of patterns would take too long.
 const MAX_FILE_BYTES: u64 = 128 * 1024;

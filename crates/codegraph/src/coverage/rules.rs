@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use ignore::Match;
 use serde_json::Value;
+use system::Environment;
 
 use super::defaults::{self, Case};
 use super::patterns::{Above, Patterns, global_excludes, of_repository, read};
-use crate::environment::Environment;
 
 pub struct Rules {
     exclude: Patterns,
@@ -19,7 +19,6 @@ pub struct Rules {
     /// The user's patterns for all repositories.
     global: String,
     above: Rc<Above>,
-    case: Case,
     /// For the `.gitignore` of a folder inside, which codegraph leaves to git where there is one.
     inner_case: Case,
     fingerprint: u64,
@@ -41,29 +40,17 @@ pub struct Level {
 impl Rules {
     /// What codegraph indexes.
     pub fn of(root: &Path, environment: &Environment) -> Self {
-        Self::new(root, environment, Case::Any)
-    }
-
-    /// What we read as the project's code: a folder that differs from an ignored one in its case is kept.
-    pub fn of_own_code(root: &Path, environment: &Environment) -> Self {
-        Self::new(root, environment, Case::Exact)
-    }
-
-    fn new(root: &Path, environment: &Environment, case: Case) -> Self {
         let text = read(&root.join("codegraph.json"));
         let config: Value = serde_json::from_str(&text).unwrap_or_default();
         let patterns = |keys: &[&str]| {
             let lines =
                 keys.iter().filter_map(|key| config[key].as_array()).flatten().filter_map(Value::as_str);
-            Patterns::new(lines.map(str::trim).collect::<Vec<_>>().join("\n"), case)
+            Patterns::new(lines.map(str::trim).collect::<Vec<_>>().join("\n"), Case::Any)
         };
         let extensions = config["extensions"].as_object().into_iter().flatten();
         let repository = root.ancestors().find(|folder| folder.join(".git").exists());
-        // One in the home folder is for settings, and says nothing of what is a project's code.
-        let above = repository
-            .filter(|repository| case == Case::Any || !environment.is_too_broad(repository))
-            .and_then(|repository| Above::of(repository, root));
-        let inner_case = if above.is_some() { Case::Exact } else { case };
+        let above = repository.and_then(|repository| Above::of(repository, root));
+        let inner_case = if above.is_some() { Case::Exact } else { Case::Any };
         let above = above.unwrap_or_default();
         Self {
             exclude: patterns(&["exclude"]),
@@ -72,7 +59,6 @@ impl Rules {
             global: repository.and_then(|_| global_excludes(environment)).unwrap_or_default(),
             fingerprint: hash(&(&text, above.0.iter().map(|(way, it)| (way, &it.text)).collect::<Vec<_>>())),
             above: Rc::new(above),
-            case,
             inner_case,
         }
     }
@@ -82,7 +68,7 @@ impl Rules {
         let text = [self.global.as_str(), &of_repository(folder)].join("\n");
         Level {
             fingerprint: hash(&(self.fingerprint, &text)),
-            gitignores: vec![Rc::new((prefix.len(), Patterns::new(text, self.case)))],
+            gitignores: vec![Rc::new((prefix.len(), Patterns::new(text, Case::Any)))],
             above: if prefix.is_empty() { self.above.clone() } else { Rc::default() },
             inner_case: if prefix.is_empty() { self.inner_case } else { Case::Exact },
             is_git_ignored: false,
@@ -117,34 +103,16 @@ impl Rules {
         !self.shuns(path, level) && (!level.ignores(path, true) || self.include.covers(path, true))
     }
 
-    /// Also true of a folder that has a name of build output, but that the project does not ignore as such.
-    pub fn may_hold_own_code(&self, path: &str, level: &Level) -> bool {
-        let may_be_source = matches!(path.rsplit('/').next(), Some("build" | "out" | "target" | "coverage"));
-        let is_kept = || {
-            let has_rules = path.contains('/')
-                || !level.above.0.is_empty()
-                || level.gitignores.iter().any(|it| !it.1.text.trim().is_empty());
-            has_rules && !level.ignores(path, true) && !self.exclude.covers(path, true)
-        };
-        self.takes_folder(path, level) || (may_be_source && is_kept())
-    }
-
     /// For a folder that is not taken: whether `include` may still name something in it.
     pub fn may_include_from(&self, path: &str, level: &Level) -> bool {
         !self.include.text.is_empty() && !self.shuns(path, level)
-    }
-
-    /// Git's ignore rules do not apply to a file that it tracks.
-    pub fn takes_tracked_file(&self, path: &str) -> bool {
-        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        !self.exclude.covers(path, false) && !folders.any(|it| defaults::skips_folder(it, self.case))
     }
 
     fn shuns(&self, folder: &str, level: &Level) -> bool {
         // Only the repository's own `.gitignore` can take back a default, as with `!vendor/`.
         let is_taken_back =
             || level.gitignores[0].1.text.contains('!') && level.verdict(0, folder, true).is_whitelist();
-        (defaults::skips_folder(folder, self.case) && !is_taken_back()) || self.exclude.covers(folder, true)
+        (defaults::skips_folder(folder, Case::Any) && !is_taken_back()) || self.exclude.covers(folder, true)
     }
 }
 

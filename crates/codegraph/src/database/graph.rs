@@ -75,3 +75,20 @@ impl Database {
         })
     }
 }
+
+impl Database {
+    /// The symbols' names that are most like `wanted`, best first.
+    pub fn nearest_names(&self, wanted: &str, most: usize) -> ReadResult<Vec<String>> {
+        let mut alike = Vec::new();
+        self.for_each_name(|name| {
+            if let Some(likeness) =
+                text::identifiers::likeness(wanted, name).filter(|_| !name.contains(['.', '/']))
+            {
+                alike.push((likeness, name.to_string()));
+            }
+        })?;
+        alike.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        let is_symbol = |name: &String| self.symbols_named(name).is_ok_and(|symbols| !symbols.is_empty());
+        Ok(alike.into_iter().map(|(_, name)| name).filter(is_symbol).take(most).collect())
+    }
+}

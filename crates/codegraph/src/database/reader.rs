@@ -4,7 +4,7 @@
 //! leaves files behind. Ours takes no lock and maps nothing: it reads the write-ahead log for itself.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,9 +13,9 @@ use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 
+use super::descriptors;
 use super::error::{ReadError, ReadResult};
-use crate::access;
-use crate::index::{DATABASE, Index, SHARED_MEMORY, WRITE_AHEAD_LOG};
+use crate::index::{DATABASE, Index, WRITE_AHEAD_LOG};
 
 /// A checkpoint spoils a read, and is soon over.
 const ATTEMPTS: usize = 4;
@@ -43,15 +43,6 @@ impl Database {
     pub fn read<T>(
         index: &Index,
         limit: Duration,
-        read: impl FnMut(&Self) -> ReadResult<T>,
-    ) -> ReadResult<T> {
-        spare_neighbours(index)?;
-        Self::read_regardless(index, limit, read)
-    }
-
-    pub(super) fn read_regardless<T>(
-        index: &Index,
-        limit: Duration,
         mut read: impl FnMut(&Self) -> ReadResult<T>,
     ) -> ReadResult<T> {
         let deadline = Instant::now() + limit;
@@ -71,12 +62,12 @@ impl Database {
 
     /// Copies one consistent state of the database into `folder`.
     pub fn copy(index: &Index, folder: &Path) -> ReadResult<()> {
-        spare_neighbours(index)?;
         let file = locate(index)?;
         let before = Generation::of(&file)?;
-        let copy = |name| fs::copy(file.with_file_name(name), folder.join(name));
-        let is_copied =
-            copy(DATABASE).is_ok() && (before.log_header.is_none() || copy(WRITE_AHEAD_LOG).is_ok());
+        let copy_database =
+            || io::copy(&mut descriptors::read(&file)?, &mut File::create(folder.join(DATABASE))?);
+        let copy_log = || fs::copy(file.with_file_name(WRITE_AHEAD_LOG), folder.join(WRITE_AHEAD_LOG));
+        let is_copied = copy_database().is_ok() && (before.log_header.is_none() || copy_log().is_ok());
         if is_copied && Generation::of(&file)? == before { Ok(()) } else { Err(ReadError::Busy) }
     }
 
@@ -86,6 +77,7 @@ impl Database {
         let uri = format!("file:{path}?vfs={WITHOUT_LOCKS}&immutable={}", generation.log_header.is_none());
         let flags =
             OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        descriptors::lend_to_sqlite();
         let connection = Connection::open_with_flags(uri, flags)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
@@ -103,7 +95,8 @@ impl Database {
             .and_then(|()| database.check_tables())
         {
             Err(ReadError::Foreign)
-                if start_of(file) == Some(*SQLITE_MAGIC) && database.is_header_spoiled() =>
+                if start_of(descriptors::read(file)) == Some(*SQLITE_MAGIC)
+                    && database.is_header_spoiled() =>
             {
                 Err(ReadError::Damaged)
             }
@@ -123,15 +116,6 @@ impl Database {
             _ => Ok(()),
         }
     }
-}
-
-/// Another SQLite in this process would lose its locks when we close the database. It is known by the file of
-/// shared memory, which we never open.
-fn spare_neighbours(index: &Index) -> ReadResult<()> {
-    if access::would_lose_locks_beside(&index.folder.join(SHARED_MEMORY)) {
-        return Err(ReadError::Unfamiliar("another extension in this pi has it open".into()));
-    }
-    Ok(())
 }
 
 /// The database's real place, which must be in the project.
@@ -158,12 +142,12 @@ impl Generation {
             return Err(ReadError::Busy);
         }
         let database = fs::metadata(file).and_then(|file| Ok((file.len(), file.modified()?))).ok();
-        Ok(Self { database, log_header: start_of(&log) })
+        Ok(Self { database, log_header: start_of(File::open(&log)) })
     }
 }
 
-fn start_of<const BYTES: usize>(file: &Path) -> Option<[u8; BYTES]> {
+fn start_of<const BYTES: usize>(file: io::Result<impl Read>) -> Option<[u8; BYTES]> {
     let mut start = [0; BYTES];
-    File::open(file).and_then(|mut file| file.read_exact(&mut start)).ok()?;
+    file.and_then(|mut file| file.read_exact(&mut start)).ok()?;
     Some(start)
 }

@@ -4,15 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use proptest::prelude::*;
+use system::Environment;
 use testing::Scratch;
 
 use super::*;
-use crate::environment::Environment;
 use crate::index::Index;
 
 /// These tests' writers stand for other processes.
 fn read<T>(root: &Path, read: impl FnMut(&Database) -> ReadResult<T>) -> ReadResult<T> {
-    Database::read_regardless(&Index::at(root, &Environment::default()), Duration::from_secs(60), read)
+    Database::read(&Index::at(root, &Environment::default()), Duration::from_secs(60), read)
 }
 
 fn file_count(root: &Path) -> ReadResult<usize> {

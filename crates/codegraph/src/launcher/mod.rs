@@ -1,31 +1,29 @@
 //! How to run codegraph: which executable, with which arguments and environment.
 
-mod listener;
 mod program;
-mod sidecar;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command};
+use std::process::Command;
 use std::time::SystemTime;
 use std::{env, fs};
 
-use text::one_line;
+use system::{Environment, platform, tethered};
+use text::{display_path, one_line};
 
-use crate::environment::Environment;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::hash::short_hash;
 use crate::prose::notes;
 use crate::tools::KNOWN_TOOLS;
 use crate::variables;
-pub use listener::Listener;
 pub use program::Source;
-pub use sidecar::prepare_sidecar;
 
-/// How long a server may take to stop before it is killed. codegraph needs a few milliseconds.
-const GRACE_MS: &str = "1000";
 /// What we choose unless the user has.
-const DEFAULTS: [(&str, &str); 3] = [
+const DEFAULTS: [(&str, &str); 6] = [
+    // Nobody has agreed to any traffic by installing this extension.
+    (variables::TELEMETRY, "0"),
+    (variables::NO_UPDATE_CHECK, "1"),
+    (variables::NO_DOWNLOAD, "1"),
     // codegraph's own default is five minutes.
     (variables::DAEMON_IDLE_MS, "2000"),
     // A model asks about its edits right away. Shorter still, the watcher would give up on a held
@@ -53,7 +51,6 @@ pub struct Launcher {
     pub executable: PathBuf,
     pub source: Source,
     pub environment: Environment,
-    pub listener: Listener,
     /// Changes when codegraph is upgraded in place.
     installed: Option<SystemTime>,
     /// The program and the arguments that come before codegraph's subcommand.
@@ -64,11 +61,9 @@ pub struct Launcher {
     tether: PathBuf,
 }
 
-/// The start of a command line whose program cannot outlive this process.
-pub fn tethered(tether: &Path) -> Command {
-    let mut command = Command::new(tether);
-    command.args(["--parent", &process::id().to_string(), "--grace-ms", GRACE_MS, "--"]);
-    command
+pub fn prepare_sidecar(tether: &Path) -> Result<()> {
+    platform::make_executable(tether)
+        .map_err(|error| Error::Sidecar { path: display_path(tether), reason: error.to_string() })
 }
 
 impl Launcher {
@@ -90,7 +85,6 @@ impl Launcher {
             serve_args: serve.iter().skip(1).filter(|arg| *arg != "--mcp").cloned().collect(),
             tool_list: environment.get(variables::TOOL_LIST).map(String::from).or(every_tool),
             environment: environment.clone(),
-            listener: Listener::default(),
             tether: tether.into(),
         })
     }
@@ -124,10 +118,6 @@ impl Launcher {
     /// codegraph's own words take it for granted that it is on PATH.
     pub fn with_runnable_advice(&self, text: &str) -> String {
         notes::with_program(text, &self.in_a_shell())
-    }
-
-    pub(crate) fn hear(&self, stderr: &[u8]) {
-        self.listener.hear(stderr, |line| self.with_runnable_advice(line));
     }
 
     /// The tools that the user's environment limits codegraph to.

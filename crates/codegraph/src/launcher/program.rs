@@ -3,9 +3,9 @@
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 
+use system::Environment;
 use text::one_line;
 
-use crate::environment::Environment;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

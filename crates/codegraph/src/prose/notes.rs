@@ -17,7 +17,7 @@ const ASSURANCES: [&str; 4] = [
 const TRUNCATED: &str = "... (output truncated to budget";
 /// In the heading of a file that is given as signatures.
 const BAN: &str = "; do NOT Read";
-const ADVISED_SUBCOMMANDS: [&str; 7] = ["daemon", "index", "init", "status", "sync", "telemetry", "unlock"];
+const ADVISED_SUBCOMMANDS: [&str; 6] = ["daemon", "index", "init", "status", "sync", "unlock"];
 const DAMAGE: [&str; 3] = ["malformed", "corrupt", "not a database"];
 
 /// Whether it declines to answer, because files have changed and its watcher has stopped.

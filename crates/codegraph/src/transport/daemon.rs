@@ -7,12 +7,12 @@ use std::time::Duration;
 use mcp::Peer;
 use serde::Deserialize;
 use serde_json::json;
+use system::Environment;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 
 use super::handshake::{CLIENT_NAME, Refusal, until_answered};
 use super::socket;
 use crate::deadline::Deadline;
-use crate::environment::Environment;
 use crate::index::Index;
 use crate::version::Version;
 

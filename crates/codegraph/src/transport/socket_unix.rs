@@ -6,10 +6,10 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use nix::unistd::geteuid;
+use system::Environment;
 use tokio::net::UnixStream;
 
 use super::handshake::Refusal;
-use crate::environment::Environment;
 use crate::hash::short_hash;
 use crate::index::Index;
 

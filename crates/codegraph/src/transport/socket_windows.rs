@@ -4,11 +4,11 @@ use std::os::windows::io::AsRawHandle;
 use std::path::PathBuf;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use system::Environment;
 use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient};
 use windows_sys::Win32::System::Pipes::GetNamedPipeServerProcessId;
 
 use super::handshake::Refusal;
-use crate::environment::Environment;
 use crate::hash::short_hash;
 use crate::index::{Holder, Index, Lock};
 

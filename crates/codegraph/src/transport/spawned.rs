@@ -37,10 +37,8 @@ pub async fn start(index: &Index, launcher: &Launcher) -> Result<(Peer, Server, 
     let folder = index.root.ancestors().last().filter(|_| is_outside).unwrap_or(&index.root);
     let is_degraded = Arc::new(AtomicBool::new(is_outside));
     let seen = is_degraded.clone();
-    let listening = launcher.clone();
     let on_stderr = move |stderr: &[u8]| {
         seen.fetch_or(stderr.contains_str(DEGRADED), Ordering::Relaxed);
-        listening.hear(stderr);
     };
     let failure = |reason: String| Error::Start { reason, stderr: String::new() };
     let (child, stdin, stdout) = Child::spawn(launcher.server(folder), on_stderr)

@@ -7,12 +7,12 @@ mod preprocessor;
 mod reader;
 mod types;
 
-use crate::language::{Habits, Import, Language, Library, Protocols, Rule, Shape, Sharing};
+use crate::language::{Habits, Import, Language, Library, Protocols, Reach, Rule, Shape, Sharing};
 use crate::languages::other::is_among_tests;
 use crate::layout::{Layout, file_name, folder, nearness, resolve, stem};
 use crate::outline::Builder;
 use crate::span::Span;
-use crate::tree::Fragment;
+use crate::tree::{Fragment, Tree};
 use crate::words::{has_word, is_among, occurrences, words};
 
 pub static LANGUAGE: Language = Language {
@@ -26,24 +26,35 @@ pub static LANGUAGE: Language = Language {
     sees_private: |owner, user| owner == user || reader::is_header(owner),
     marks,
     is_test,
+    reach: Reach::NATIVE,
     library: LIBRARY,
     ..Language::PLAIN
 };
 
 fn read(b: &Builder) {
-    let reader = reader::Reader::new(b);
-    let parse = |text| {
-        b.attempt(reader.grammar, &Fragment { before: "", span: Span::new(0, b.text.len()), text, after: "" })
-    };
-    let Some(mut tree) = parse(b.text) else { return };
-    // In C++, a macro before a class's name makes it read as a function, with no error.
-    let blanked = (reader.is_cpp || !tree.errors.is_empty()).then(|| attributes::blanked(b.text)).flatten();
-    if let Some(better) = blanked.as_deref().and_then(parse).filter(|it| it.errors.len() <= tree.errors.len())
-    {
-        tree = better;
+    let mut reader = reader::Reader::new(b);
+    let Some(mut tree) = parse(&reader) else { return };
+    // A header that is no C may be C++ without any of the words that give that away.
+    if !reader.is_cpp && b.extension == "h" && !tree.errors.is_empty() {
+        let other = reader::Reader::of_cpp(b);
+        if let Some(better) = parse(&other).filter(|it| it.errors.is_empty()) {
+            (reader, tree) = (other, better);
+        }
     }
     b.accept(&tree);
     reader.statements(tree.root());
+}
+
+fn parse<'a>(reader: &reader::Reader<'a>) -> Option<Tree<'a>> {
+    let b = reader.b;
+    let parse = |text: &str| {
+        b.attempt(reader.grammar, &Fragment { before: "", span: Span::new(0, b.text.len()), text, after: "" })
+    };
+    let tree = parse(b.text)?;
+    // In C++, a macro before a class's name makes it read as a function, with no error.
+    let blanked = (reader.is_cpp || !tree.errors.is_empty()).then(|| attributes::blanked(b.text)).flatten();
+    let better = blanked.as_deref().and_then(parse).filter(|it| it.errors.len() <= tree.errors.len());
+    Some(better.unwrap_or(tree))
 }
 
 /// The compiler's search path is not known, so a header is found by the end of its path.
@@ -98,6 +109,7 @@ const LIBRARY: Library = Library {
         (Shape::Tuple, "pair tuple"),
         (Shape::Same, "unique_ptr shared_ptr reference_wrapper"),
     ],
+    members: "",
     methods: &[
         (Rule::Same, "begin end cbegin rbegin lock"),
         (Rule::Item, "at front back top value data"),

@@ -27,6 +27,10 @@ impl<'a> Reader<'a> {
         };
         Self { b, grammar: if is_cpp { &CPP } else { &C }, is_cpp }
     }
+
+    pub fn of_cpp(b: &'a Builder<'a>) -> Self {
+        Self { b, grammar: &CPP, is_cpp: true }
+    }
 }
 
 pub fn is_header(path: &str) -> bool {

@@ -72,6 +72,7 @@ const LIBRARY: Library = Library {
         (Shape::Callback, "Func"),
         (Shape::Consumer, "Action Predicate"),
     ],
+    members: "",
     methods: &[
         (
             Rule::Same,

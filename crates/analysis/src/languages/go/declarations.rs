@@ -6,6 +6,7 @@ impl<'a> Reader<'a> {
     pub fn define(&self, kind: Kind, name: Node, whole: Node) -> Draft<'a> {
         self.b
             .define(kind, name, whole)
+            .flag_if(self.b.is_at_top() && name.text() != "init", Flags::UNIQUE)
             .flag_if(self.is_conditional, Flags::CONDITIONAL)
             .flag_if(!name.text().starts_with(char::is_uppercase), Flags::PRIVATE)
     }

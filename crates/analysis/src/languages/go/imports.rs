@@ -1,5 +1,6 @@
+use crate::checks::UnknownPackage;
 use crate::language::Import;
-use crate::layout::{Layout, Listing, folder, inside, join, nearness};
+use crate::layout::{Layout, Listing, folder, folders_above, inside, join, nearness};
 
 /// Each module's path and folder.
 struct Modules(Vec<(String, String)>);
@@ -27,8 +28,7 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
     if let Some(vendored) = modules.0.iter().map(|it| join(&it.1, &join("vendor", name))).find(has_code) {
         return Import::Folder(vendored);
     }
-    let is_standard = !name.split('/').next().unwrap_or_default().contains('.');
-    if is_standard || modules.0.iter().any(|it| inside(&it.1, from).is_some()) {
+    if is_standard(name) || modules.0.iter().any(|it| inside(&it.1, from).is_some()) {
         return Import::Foreign;
     }
     // With no manifest, the project's own path is not known.
@@ -36,4 +36,33 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
         .map(|(at, _)| name[at + 1..].to_owned())
         .find(has_code)
         .map_or(Import::Lost, Import::Folder)
+}
+
+fn is_standard(name: &str) -> bool {
+    !name.split('/').next().unwrap_or_default().contains('.')
+}
+
+/// The manifest of a file's module and its checksums, which also have the modules that those need.
+fn requirements(layout: &Layout, from: &str) -> Option<(String, String)> {
+    let root = folders_above(from).find(|it| layout.find(&join(it, "go.mod")).is_some())?;
+    Some((
+        root.into(),
+        ["go.mod", "go.sum"].iter().filter_map(|it| layout.read_manifest(&join(root, it))).collect(),
+    ))
+}
+
+pub fn place_of_import(layout: &Layout, from: &str, name: &str) -> Option<String> {
+    let (root, requirements) = requirements(layout, from)?;
+    let modules = layout.derived(modules);
+    let own = &modules.0.iter().find(|it| it.1 == root)?.0;
+    // Another module may have its path inside this one's.
+    let is_required = requirements.split_whitespace().any(|it| it.len() > own.len() && name.starts_with(it));
+    Some(join(&root, inside(own, name).filter(|_| !is_required)?))
+}
+
+pub fn unknown_package<'a>(layout: &Layout, from: &str, name: &'a str) -> Option<UnknownPackage<'a>> {
+    let (_, requirements) = (!is_standard(name)).then(|| requirements(layout, from))??;
+    let is_required = requirements.split_whitespace().any(|it| name.starts_with(it.trim_matches('"')));
+    // A workspace's modules share what they require.
+    (!is_required).then(|| UnknownPackage { name, is_proved: layout.named("go.work").next().is_none() })
 }

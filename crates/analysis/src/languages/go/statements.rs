@@ -10,7 +10,8 @@ impl<'a> Reader<'a> {
     fn statement(&self, node: Node) {
         let b = self.b;
         match node.kind() {
-            "package_clause" | "label_name" => _ = b.inert(node),
+            "package_clause" => _ = (self.is_built.then(|| b.package(node.first())), b.inert(node)),
+            "label_name" => _ = b.inert(node),
             "import_spec" => self.import(node),
             "type_spec" | "type_alias" => self.named_type(node),
             "function_declaration" => {

@@ -6,10 +6,12 @@ mod statements;
 
 use std::sync::LazyLock;
 
+use crate::checks::{Checks, Proves};
 use crate::language::{Habits, Import, Language, Library, Protocols, Rule, Shape, Sharing, mark_after};
 use crate::layout::{Layout, stem};
 use crate::outline::Builder;
 use crate::tree::Grammar;
+use crate::words::is_among;
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE));
 
@@ -26,6 +28,13 @@ pub static LANGUAGE: Language = Language {
     import: |_, _, _| Import::Root,
     marks: |text, mark| mark_after(text, mark, &["class", "interface", "enum", "record"]),
     is_test,
+    checks: Checks {
+        proves: Proves::CALLS,
+        is_universal: |name| {
+            is_among("clone equals finalize getClass hashCode notify notifyAll toString wait", name)
+        },
+        ..Checks::NONE
+    },
     library: LIBRARY,
     ..Language::PLAIN
 };
@@ -70,6 +79,7 @@ const LIBRARY: Library = Library {
         (Shape::Callback, "Function BiFunction Supplier Callable"),
         (Shape::Consumer, "Consumer Predicate"),
     ],
+    members: "",
     methods: &[
         (
             Rule::Same,

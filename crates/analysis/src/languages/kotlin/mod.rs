@@ -1,6 +1,7 @@
 mod declarations;
 mod expressions;
 mod reader;
+mod scanner;
 
 use std::sync::LazyLock;
 
@@ -10,7 +11,7 @@ use crate::outline::Builder;
 use crate::tree::Grammar;
 use crate::words::{is_among, words};
 
-static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_kotlin_sg::LANGUAGE));
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(scanner::guarded_grammar()));
 
 pub static LANGUAGE: Language = Language {
     extensions: "kt kts",
@@ -33,6 +34,9 @@ fn read(b: &Builder) {
     if let Some(tree) = b.parse(&GRAMMAR) {
         reader::Reader { b }.file(tree.root());
     }
+    if scanner::take_overflow() {
+        b.refuse_as_too_deep();
+    }
 }
 
 fn marks(text: &str, mark: &mut dyn FnMut(&str)) {
@@ -52,6 +56,7 @@ const LIBRARY: Library = Library {
         (Shape::Map, "Map MutableMap HashMap"),
         (Shape::Tuple, "Pair Triple"),
     ],
+    members: "",
     methods: &[
         (
             Rule::Same,

@@ -1,19 +1,23 @@
-use super::reader::{Reader, keyword_value, last_name};
+use ruff_python_ast::{self as ast, AnyParameterRef, ArgOrKeyword, Expr as Node};
+
+use super::reader::{Reader, keyword_value, last_name, quoted, span_of_block, subscripts};
+use super::syntax::span;
 use crate::outline::{Draft, Expr, Flags, Form, Kind};
-use crate::tree::Node;
-use crate::words::is_among;
+use crate::span::Span;
+use crate::words::{has_word, is_among};
 
 /// They leave a function's parameters as they are.
 const TRANSPARENT_DECORATORS: &str = "override final cache lru_cache wraps contextmanager asynccontextmanager deprecated total_ordering runtime_checkable";
 
-fn flags_of(decorator: Node) -> Flags {
+fn flags_of(decorator: &Node) -> Flags {
+    let is_true = |value: &Node| value.as_boolean_literal_expr().is_some_and(|it| it.value);
     match last_name(decorator) {
         "staticmethod" | "classmethod" => Flags::STATIC,
         "abstractmethod" => Flags::ABSTRACT,
         "overload" => Flags::PROTOTYPE,
         "override" => Flags::OVERRIDE,
         "setter" | "deleter" => Flags::SETTER,
-        "fixture" if keyword_value(decorator.first().field("arguments"), "autouse").is("true") => {
+        "fixture" if keyword_value(decorator, "autouse").is_some_and(is_true) => {
             Flags::INJECTED | Flags::AMBIENT
         }
         "fixture" => Flags::INJECTED,
@@ -24,49 +28,59 @@ fn flags_of(decorator: Node) -> Flags {
     }
 }
 
-impl<'a> Reader<'a> {
-    /// `whole` has the decorators.
-    pub fn definition(&self, node: Node, whole: Node) {
-        let decorators = whole.all("decorator");
-        for decorator in decorators.clone() {
-            self.b.call(decorator, self.expression(decorator.first()), [Expr::UNKNOWN]);
+impl Reader<'_> {
+    fn decorators(&self, decorators: &[ast::Decorator]) -> Flags {
+        for decorator in decorators {
+            self.b.call(span(decorator), self.expression(&decorator.expression), [Expr::UNKNOWN]);
         }
-        let flags = decorators.map(flags_of).fold(Flags::empty(), Flags::union);
-        match node.kind() {
-            "class_definition" => self.class(node, whole, flags),
-            "function_definition" => self.function(node, whole, flags),
-            _ => {}
+        decorators.iter().map(|it| flags_of(&it.expression)).collect()
+    }
+
+    /// Whether a statement of a module or a class is under no condition.
+    fn always_runs(&self, statement: Span) -> bool {
+        let indentation = |at: u32| self.b.text[..at as usize].rsplit('\n').next().unwrap_or_default().len();
+        match self.b.owner_kind() {
+            None => indentation(statement.start) == 0,
+            kind => {
+                kind == Some(Kind::Class)
+                    && indentation(statement.start) == indentation(self.class_body_start.get())
+            }
         }
     }
 
-    fn class(&self, node: Node, whole: Node, flags: Flags) {
-        let b = self.b;
-        let listed = node.field("superclasses");
-        let has_base = |names| listed.children().any(|base| is_among(names, last_name(base)));
-        let class = b.define(Kind::Class, node.field("name"), whole).flag(flags);
+    pub fn class(&self, node: &ast::StmtClassDef) {
+        let (b, flags) = (self.b, self.decorators(&node.decorator_list));
+        let listed = node.arguments.as_deref();
+        let has_base = |names| node.bases().iter().any(|base| is_among(names, last_name(base)));
+        let lists = |word| listed.is_some_and(|it| self.text(it).contains(word));
+        let class = b.define(Kind::Class, span(&node.name), span(node)).flag(flags);
         class.flag_if(has_base("NamedTuple TypedDict BaseModel"), Flags::RECORD);
-        class.flag_if(has_base("ABC Protocol") || listed.text().contains("ABCMeta"), Flags::ABSTRACT);
+        class.flag_if(node.decorator_list.is_empty() && self.always_runs(span(node)), Flags::HIDING);
+        class.flag_if(has_base("ABC Protocol") || lists("ABCMeta"), Flags::ABSTRACT);
         class.flag_if(
-            keyword_value(listed, "total").exists() || listed.text().contains("BaseModel"),
+            listed.is_some_and(|it| it.find_keyword("total").is_some()) || lists("BaseModel"),
             Flags::LENIENT,
         );
-        let is_enum = listed.children().map(last_name).any(|it| it.ends_with("Enum") || it.ends_with("Flag"));
+        let is_enum =
+            node.bases().iter().map(last_name).any(|it| it.ends_with("Enum") || it.ends_with("Flag"));
         let outer = (self.is_in_enum.replace(is_enum), self.outer_names.take());
-        class.inside(|| self.type_parameters(node.field("type_parameters")));
-        let base = |base: Node| {
+        let outer_start = self.class_body_start.replace(span_of_block(&node.body).start);
+        class.inside(|| self.type_parameters(node.type_params.as_deref()));
+        let base = |argument: ArgOrKeyword| {
+            let read = self.argument(&argument);
+            let ArgOrKeyword::Arg(base) = argument else { return Expr::NONE };
             if !is_among("object ABC Generic Protocol", last_name(base)) {
-                let read = self.expression(base);
-                return if base.is("keyword_argument") { Expr::NONE } else { read };
+                return read;
             }
-            self.expression(base);
-            for parameter in base.fields("subscript") {
-                class.inside(|| _ = b.define(Kind::TypeParameter, b.implied(parameter.text()), parameter));
+            for parameter in base.as_subscript_expr().map(subscripts).unwrap_or_default() {
+                class.inside(|| {
+                    _ = b.define(Kind::TypeParameter, b.implied(self.text(parameter)), span(parameter))
+                });
             }
             Expr::NONE
         };
-        class.bases(listed.children().map(base)).inside(|| {
-            for member in
-                b.defined_by(|| self.block(node.field("body"))).into_iter().filter(|_| has_base("Protocol"))
+        class.bases(listed.into_iter().flat_map(ast::Arguments::iter_source_order).map(base)).inside(|| {
+            for member in b.defined_by(|| self.block(&node.body)).into_iter().filter(|_| has_base("Protocol"))
             {
                 let text = member.get().extent.of(b.text);
                 member.flag_if(
@@ -78,112 +92,102 @@ impl<'a> Reader<'a> {
         if has_base("Protocol") {
             class.kind(Kind::Interface);
         }
+        self.class_body_start.set(outer_start);
         self.is_in_enum.set(outer.0);
         self.outer_names.replace(outer.1);
     }
 
-    pub fn type_parameters(&self, list: Node) {
-        for parameter in list.children().map(Node::first) {
-            let name = parameter.descendants().find(|it| it.is("identifier")).unwrap_or(parameter);
-            self.b.define(Kind::TypeParameter, name, parameter).bases([self.annotation(parameter.nth(1))]);
+    pub fn type_parameters(&self, list: Option<&ast::TypeParams>) {
+        for parameter in list.into_iter().flatten() {
+            let bound = parameter.as_type_var().and_then(|it| it.bound.as_deref());
+            self.b
+                .define(Kind::TypeParameter, span(parameter.name()), span(parameter))
+                .bases([self.annotation(bound)]);
+            self.annotation(parameter.default());
         }
     }
 
-    fn function(&self, node: Node, whole: Node, flags: Flags) {
-        let b = self.b;
-        let (name, body) = (node.field("name"), node.field("body"));
-        let decorator = |wanted| whole.all("decorator").find(|it| last_name(*it) == wanted);
+    pub fn function(&self, node: &ast::StmtFunctionDef) {
+        let (b, name, flags) = (self.b, node.name.as_str(), self.decorators(&node.decorator_list));
+        let decorators = |wanted| {
+            node.decorator_list.iter().map(|it| &it.expression).filter(move |it| last_name(it) == wanted)
+        };
+        let has_decorator = |wanted| decorators(wanted).next().is_some();
         let class = b.enclosing().first().copied().filter(|_| b.owner_kind() == Some(Kind::Class));
-        let kind =
-            if class.is_some() && name.text() == "__init__" { Kind::Constructor } else { Kind::Function };
-        let function = b.define(kind, name, whole).flag(flags).flag_if(node.has("async"), Flags::ASYNC);
-        function.flag_if(name.text().starts_with("test"), Flags::TEST);
+        let kind = if class.is_some() && name == "__init__" { Kind::Constructor } else { Kind::Function };
+        let function =
+            b.define(kind, span(&node.name), span(node)).flag(flags).flag_if(node.is_async, Flags::ASYNC);
+        function.flag_if(name.starts_with("test"), Flags::TEST);
         function.flag_if(
-            class.is_some() && body.text().contains(&format!("super().{}(", name.text())),
-            Flags::OVERRIDE,
+            flags.difference(Flags::STATIC).is_empty() && self.always_runs(span(node)),
+            Flags::HIDING,
         );
+        let calls_base = || span_of_block(&node.body).of(b.text).contains(&format!("super().{name}("));
+        function.flag_if(class.is_some() && calls_base(), Flags::OVERRIDE);
 
-        let parameters = node.field("parameters");
-        let receiver = class
-            .filter(|_| decorator("staticmethod").is_none() && !parameters.first().kind().contains("splat"));
+        let first = node.parameters.posonlyargs.iter().chain(&node.parameters.args).next();
+        let receiver = class.zip(first).filter(|_| !has_decorator("staticmethod"));
         let outer = (self.receiver.get(), self.outer_names.take());
         if class.is_some() {
-            let first = parameters.first();
-            self.receiver.set(receiver.map(|class| (first.first().or(first).span(), class)));
+            self.receiver.set(receiver.map(|(class, first)| (span(first.name()), class)));
         }
-        let is_injected = |parameter: Node| {
-            let is_listed = |it: Node| {
-                last_name(it) == "parametrize"
-                    && crate::words::has_word(it.first().field("arguments").first().text(), parameter.text())
-            };
-            function.get().is(Flags::TEST | Flags::INJECTED) && !whole.all("decorator").any(is_listed)
+        let is_injected = |parameter: &str| {
+            let names = decorators("parametrize")
+                .filter_map(|it| it.as_call_expr()?.arguments.iter_source_order().next());
+            function.get().is(Flags::TEST | Flags::INJECTED)
+                && !names.into_iter().any(|it| has_word(self.text(it.value()), parameter))
         };
-        let is_of_class =
-            decorator("classmethod").is_some() || is_among("__new__ __init_subclass__", name.text());
+        let is_of_class = has_decorator("classmethod") || is_among("__new__ __init_subclass__", name);
         let object = receiver.map(|_| if is_of_class { Form::OwnType } else { Form::This });
-        // Annotations and defaults see the scope around the function, unless it has type parameters.
-        let generics = node.field("type_parameters");
         let signature = || {
-            self.type_parameters(generics);
-            self.parameters(parameters, function, object, &is_injected);
-            function.declared(self.annotation(node.field("return_type")));
+            self.type_parameters(node.type_params.as_deref());
+            self.parameters(&node.parameters, function, object, &is_injected);
+            function.declared(self.annotation(node.returns.as_deref()));
         };
-        if generics.exists() {
+        // Annotations and defaults see the scope around the function, unless it has type parameters.
+        if node.type_params.is_some() {
             _ = function.inside(signature)
         } else {
             signature()
         }
-        function.function(|| self.block(body));
+        function.function(|| self.block(&node.body));
         self.receiver.set(outer.0);
         self.outer_names.replace(outer.1);
 
-        let given = decorator("fixture")
-            .map(|it| keyword_value(it.first().field("arguments"), "name").child("string_content"));
-        if let Some(given) = given.filter(|it| it.exists()) {
+        if let Some(given) = decorators("fixture").find_map(|it| quoted(keyword_value(it, "name")?)) {
             let made = function.get();
-            b.define(Kind::Function, given, whole).flag(made.flags).declared(made.declared).value(made.value);
+            b.define(Kind::Function, given, span(node))
+                .flag(made.flags)
+                .declared(made.declared)
+                .value(made.value);
         }
     }
 
+    /// `object` is what the first parameter stands for, in a method.
     pub fn parameters(
         &self,
-        list: Node,
+        list: &ast::Parameters,
         function: Draft,
         object: Option<Form>,
-        is_injected: &dyn Fn(Node) -> bool,
+        is_injected: &dyn Fn(&str) -> bool,
     ) {
-        let b = self.b;
-        let mut later = Flags::empty();
-        for (position, parameter) in list.children().enumerate() {
-            let pattern = match parameter.kind() {
-                "typed_parameter" => parameter.first(),
-                _ => parameter.field("name").or(parameter),
+        let (b, positional) = (self.b, list.posonlyargs.len() + list.args.len());
+        for (position, parameter) in list.iter().enumerate() {
+            let (name, stated) = (parameter.name(), self.annotation(parameter.annotation()));
+            let default = self.optional(parameter.default());
+            let (flags, declared) = match parameter {
+                AnyParameterRef::NonVariadic(_) if position < positional => (Flags::empty(), stated),
+                AnyParameterRef::NonVariadic(_) => (Flags::KEYWORD_ONLY, stated),
+                _ if position == positional && list.vararg.is_some() => (Flags::REST, b.list_of([stated])),
+                _ => (Flags::REST | Flags::KEYWORD_ONLY, b.derive(Form::Map(Expr::PLAIN, stated))),
             };
-            let (name, stated) = (pattern.first().or(pattern), self.annotation(parameter.field("type")));
-            let default = self.expression(parameter.field("value"));
-            let (flags, declared) = match pattern.kind() {
-                "identifier" => (later, stated),
-                "list_splat_pattern" => (Flags::REST, b.list_of([stated])),
-                "dictionary_splat_pattern" => {
-                    (Flags::REST | Flags::KEYWORD_ONLY, b.derive(Form::Map(Expr::PLAIN, stated)))
-                }
-                kind => {
-                    later = if kind == "keyword_separator" { Flags::KEYWORD_ONLY } else { later };
-                    continue;
-                }
-            };
-            if flags.contains(Flags::REST) {
-                later = Flags::KEYWORD_ONLY;
-            }
             function.inside(|| {
-                let draft = b
-                    .define(Kind::Parameter, name, parameter)
-                    .flag(flags)
-                    .flag_if(default.exists(), Flags::OPTIONAL);
+                let draft = b.define(Kind::Parameter, span(name), span(parameter));
+                draft.flag(flags).flag_if(default.exists(), Flags::OPTIONAL);
                 match object.filter(|_| position == 0) {
                     Some(object) => draft.flag(Flags::RECEIVER).value(b.derive(object)),
                     None if !default.exists() && is_injected(name) => {
-                        draft.declared(declared).value(b.add(Form::Injected, name))
+                        draft.declared(declared).value(b.add(Form::Injected, span(name)))
                     }
                     None => draft.declared(declared).value(b.either([default, Expr::UNKNOWN])),
                 };

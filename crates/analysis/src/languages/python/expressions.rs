@@ -1,237 +1,251 @@
-use std::sync::LazyLock;
+use ruff_python_ast::{self as ast, ArgOrKeyword, BoolOp, Expr as Node, Operator, UnaryOp};
 
-use super::reader::{GRAMMAR, Reader, last_name};
+use super::reader::{Reader, last_name, quoted, subscripts};
+use super::syntax::{MAX_DEPTH, span};
 use crate::outline::{Expr, Form, Kind, Space};
 use crate::span::Span;
-use crate::tree::Node;
 use crate::words::is_among;
 
 impl Reader<'_> {
-    pub fn annotation(&self, node: Node) -> Expr {
+    pub fn annotation(&self, node: Option<&Node>) -> Expr {
         let outer = self.is_in_annotation.replace(true);
-        let read = self.expression(node);
+        let read = self.optional(node);
         self.is_in_annotation.set(outer);
         read
     }
 
     /// A tuple of types means any of them.
-    pub fn any_type(&self, node: Node) -> Expr {
-        if node.is("tuple") { self.b.either(self.all(node)) } else { self.expression(node) }
+    pub fn any_type(&self, node: &Node) -> Expr {
+        match node {
+            Node::Tuple(tuple) => self.b.either(self.all(&tuple.elts)),
+            _ => self.expression(node),
+        }
     }
 
-    fn all(&self, node: Node) -> Vec<Expr> {
-        node.children().map(|child| self.expression(child)).collect()
+    pub fn all(&self, nodes: &[Node]) -> Vec<Expr> {
+        nodes.iter().map(|node| self.expression(node)).collect()
     }
 
-    pub fn expression(&self, node: Node) -> Expr {
-        let b = self.b;
-        let field = |name| self.expression(node.field(name));
-        match node.kind() {
-            "" => Expr::NONE,
-            "identifier" | "attribute" if self.is_in_annotation.get() && last_name(node) == "Self" => {
+    pub fn optional(&self, node: Option<&Node>) -> Expr {
+        node.map_or(Expr::NONE, |node| self.expression(node))
+    }
+
+    pub fn expression(&self, node: &Node) -> Expr {
+        if self.depth.get() == MAX_DEPTH {
+            self.b.refuse_as_too_deep();
+            return Expr::UNKNOWN;
+        }
+        self.depth.update(|depth| depth + 1);
+        let read = self.read_expression(node);
+        self.depth.update(|depth| depth - 1);
+        read
+    }
+
+    fn read_expression(&self, node: &Node) -> Expr {
+        let (b, whole) = (self.b, span(node));
+        match node {
+            Node::Name(_) | Node::Attribute(_)
+                if self.is_in_annotation.get() && last_name(node) == "Self" =>
+            {
                 b.derive(Form::OwnType)
             }
-            "identifier" => b.name(node, Space::Any),
-            "attribute" if node.field("attribute").text() == "__class__" => {
-                b.derive(Form::TypeOf(field("object")))
+            Node::Name(_) => b.name(whole, Space::Any),
+            Node::Attribute(it) if &it.attr == "__class__" => {
+                b.derive(Form::TypeOf(self.expression(&it.value)))
             }
-            "attribute" => b.member(field("object"), node.field("attribute"), Space::Any),
-            "member_type" => b.member(self.expression(node.first()), node.last(), Space::Any),
-            "call" => self.call(node),
-            "keyword_argument" => b.keyword(node.field("name"), field("value")),
-            "list_splat" | "dictionary_splat" => b.derive(Form::Spread(self.expression(node.first()))),
-            "subscript" => self.subscript(node.field("value"), node.fields("subscript").collect()),
-            "generic_type" => self.subscript(node.first(), node.last().children().collect()),
-            "string" => self.string(node),
-            "none" => Expr::NOTHING,
-            "integer" | "float" | "true" | "false" => Expr::PLAIN,
-            "type" | "parenthesized_expression" => self.expression(node.first()),
-            "await" => b.awaited(self.expression(node.first())),
-            "assignment" | "augmented_assignment" => self.assignment(node),
-            "named_expression" => {
-                let value = field("value");
-                self.bind(node.field("name"), value, node);
+            Node::Attribute(it) => b.member(self.expression(&it.value), span(&it.attr), Space::Any),
+            Node::Call(it) => self.call(it),
+            Node::Starred(it) => b.derive(Form::Spread(self.expression(&it.value))),
+            Node::Subscript(it) => self.subscript(it),
+            Node::StringLiteral(_) | Node::BytesLiteral(_) | Node::FString(_) | Node::TString(_) => {
+                self.string(node)
+            }
+            Node::NoneLiteral(_) => Expr::NOTHING,
+            Node::NumberLiteral(_) | Node::BooleanLiteral(_) => Expr::PLAIN,
+            Node::EllipsisLiteral(_) | Node::IpyEscapeCommand(_) => Expr::UNKNOWN,
+            Node::Await(it) => b.awaited(self.expression(&it.value)),
+            Node::Named(it) => {
+                let value = self.expression(&it.value);
+                let bind = || self.bind(&it.target, value, whole, self.onward(whole.end));
+                b.outside_blocks(bind);
                 value
             }
-            "conditional_expression" => {
-                self.expression(node.nth(1));
-                b.either([self.expression(node.first()), self.expression(node.nth(2))])
+            Node::If(it) => {
+                self.guard(&it.test, span(&*it.body));
+                self.expression(&it.test);
+                b.either([self.expression(&it.body), self.expression(&it.orelse)])
             }
-            "boolean_operator" | "union_type" => b.either(self.all(node)),
-            "binary_operator" => match (node.field("operator").kind(), field("left"), field("right")) {
-                ("|", left, right) => b.either([left, right]),
-                ("%" | "+", Expr::PLAIN, _) => Expr::PLAIN,
+            Node::BoolOp(it) => {
+                self.guard(node, Span::default());
+                b.either(self.all(&it.values))
+            }
+            Node::BinOp(it) => match (it.op, self.expression(&it.left), self.expression(&it.right)) {
+                (Operator::BitOr, left, right) => b.either([left, right]),
+                (Operator::Mod | Operator::Add, Expr::PLAIN, _) => Expr::PLAIN,
                 _ => Expr::UNKNOWN,
             },
-            "comparison_operator" | "not_operator" | "concatenated_string" => {
-                self.all(node);
+            Node::UnaryOp(it) => {
+                self.expression(&it.operand);
+                if it.op == UnaryOp::Not { Expr::PLAIN } else { Expr::UNKNOWN }
+            }
+            Node::Compare(it) => {
+                self.expression(&it.left);
+                self.all(&it.comparators);
                 Expr::PLAIN
             }
-            "list" | "set" => b.list_of(self.all(node)),
-            "tuple" | "expression_list" => b.tuple(self.all(node)),
-            "dictionary" => {
-                let entry = |it: Node| match it.kind() {
-                    "pair" => (self.expression(it.field("key")), self.expression(it.field("value"))),
-                    _ => (self.expression(it), Expr::UNKNOWN),
-                };
-                let (keys, values): (Vec<_>, Vec<_>) = node.children().map(entry).unzip();
+            Node::Slice(it) => {
+                [&it.lower, &it.upper, &it.step]
+                    .into_iter()
+                    .for_each(|part| _ = self.optional(part.as_deref()));
+                Expr::UNKNOWN
+            }
+            Node::List(ast::ExprList { elts, .. }) | Node::Set(ast::ExprSet { elts, .. }) => {
+                b.list_of(self.all(elts))
+            }
+            Node::Tuple(it) => b.tuple(self.all(&it.elts)),
+            Node::Dict(it) => {
+                let (keys, values): (Vec<_>, Vec<_>) =
+                    it.items.iter().map(|it| self.entry(it.key.as_ref(), &it.value)).unzip();
                 b.derive(Form::Map(b.either(keys), b.either(values)))
             }
-            "list_comprehension"
-            | "set_comprehension"
-            | "generator_expression"
-            | "dictionary_comprehension" => b.block(|| self.comprehension(node)),
-            "lambda" => {
-                let function = b.anonymous(Kind::Function, node);
-                self.parameters(node.field("parameters"), function, None, &|_| false);
-                function.function(|| b.returned(field("body"))).expr()
+            Node::ListComp(ast::ExprListComp { elt, generators, .. })
+            | Node::SetComp(ast::ExprSetComp { elt, generators, .. })
+            | Node::Generator(ast::ExprGenerator { elt, generators, .. }) => {
+                self.comprehension(generators, whole, || b.list_of([self.expression(elt)]))
             }
-            "yield" => {
-                let value = self.expression(node.first()).or(Expr::NOTHING);
-                b.yielded(if node.has("from") { b.derive(Form::Element(value)) } else { value });
+            Node::DictComp(it) => self.comprehension(&it.generators, whole, || {
+                let (key, value) = self.entry(it.key.as_deref(), &it.value);
+                b.derive(Form::Map(key, value))
+            }),
+            Node::Lambda(it) => {
+                let function = b.anonymous(Kind::Function, whole);
+                it.parameters.iter().for_each(|list| self.parameters(list, function, None, &|_| false));
+                function.function(|| b.returned(self.expression(&it.body))).expr()
+            }
+            Node::Yield(it) => {
+                b.yielded(self.optional(it.value.as_deref()).or(Expr::NOTHING));
                 Expr::UNKNOWN
             }
-            _ => {
-                node.children().for_each(|child| self.statement(child));
+            Node::YieldFrom(it) => {
+                b.yielded(b.derive(Form::Element(self.expression(&it.value))));
                 Expr::UNKNOWN
             }
         }
     }
 
-    fn comprehension(&self, node: Node) -> Expr {
-        let b = self.b;
-        for clause in node.children().skip(1) {
-            if clause.is("for_in_clause") {
-                let sources: Vec<_> = clause.fields("right").map(|it| self.expression(it)).collect();
-                self.bind_in(clause.field("left"), b.derive(Form::Element(b.either(sources))), node);
-            } else {
-                self.all(clause);
-            }
-        }
-        match node.field("body") {
-            pair if pair.is("pair") => {
-                b.derive(Form::Map(self.expression(pair.field("key")), self.expression(pair.field("value"))))
-            }
-            body => b.list_of([self.expression(body)]),
+    /// With no key, it is `**value`.
+    fn entry(&self, key: Option<&Node>, value: &Node) -> (Expr, Expr) {
+        match key {
+            Some(key) => (self.expression(key), self.expression(value)),
+            None => (self.b.derive(Form::Spread(self.expression(value))), Expr::UNKNOWN),
         }
     }
 
-    fn subscript(&self, generic: Node, arguments: Vec<Node>) -> Expr {
-        let (b, name) = (self.b, last_name(generic));
-        let head = self.expression(generic);
+    fn comprehension(
+        &self,
+        clauses: &[ast::Comprehension],
+        whole: Span,
+        item: impl FnOnce() -> Expr,
+    ) -> Expr {
+        self.b.block(|| {
+            for clause in clauses {
+                let element = self.b.derive(Form::Element(self.expression(&clause.iter)));
+                self.bind(&clause.target, element, span(&clause.target), whole);
+                self.all(&clause.ifs);
+            }
+            item()
+        })
+    }
+
+    fn subscript(&self, node: &ast::ExprSubscript) -> Expr {
+        let (b, name, arguments) = (self.b, last_name(&node.value), subscripts(node));
+        let head = self.expression(&node.value);
         let outer = self.is_in_annotation.get();
         let mut read = Vec::new();
-        for (position, &argument) in arguments.iter().enumerate() {
+        for (position, argument) in arguments.iter().enumerate() {
             self.is_in_annotation.set(outer && name != "Literal" && (name != "Annotated" || position == 0));
-            let argument = if argument.is("type") { argument.first() } else { argument };
-            match argument.kind() {
-                "list" if name == "Callable" => read.extend(self.all(argument)),
-                "ellipsis" => {}
+            match argument {
+                Node::List(parameters) if name == "Callable" => read.extend(self.all(&parameters.elts)),
+                Node::EllipsisLiteral(_) => {}
                 _ => read.push(self.expression(argument)),
             }
         }
         self.is_in_annotation.set(outer);
-        match arguments[..] {
+        match arguments {
             _ if name == "Literal" => Expr::PLAIN,
-            [only] if only.is("slice") => head,
-            [only] if only.is("integer") => {
-                b.derive(Form::Part(head, only.text().parse().unwrap_or_default()))
+            [Node::Slice(_)] => head,
+            [Node::NumberLiteral(it)] if it.value.is_int() => {
+                b.derive(Form::Part(head, self.text(it).parse().unwrap_or_default()))
             }
             _ => b.apply(head, read),
         }
     }
 
-    fn string(&self, node: Node) -> Expr {
-        let b = self.b;
-        let content = node.child("string_content");
-        let is_simple = content.exists() && node.children().count() == 3;
-        if is_simple
-            && self.is_in_annotation.get()
-            && let Some(tree) = b.parse_between(LazyLock::force(&GRAMMAR), "(", content.span(), ")")
-        {
-            return self.expression(tree.root().first().first());
-        }
-        for part in node.children() {
-            match part.kind() {
-                "interpolation" => _ = self.all(part),
-                _ => _ = b.string(part),
+    pub fn argument(&self, argument: &ArgOrKeyword) -> Expr {
+        let value = self.expression(argument.value());
+        match argument {
+            ArgOrKeyword::Arg(_) => value,
+            ArgOrKeyword::Keyword(ast::Keyword { arg: Some(label), .. }) => {
+                self.b.keyword(span(label), value)
             }
+            ArgOrKeyword::Keyword(_) => self.b.derive(Form::Spread(value)),
         }
-        // Settings and patches name code by its dotted path.
-        let path = content.text();
-        let is_name = |part: &str| {
-            !part.is_empty()
-                && !part.starts_with(|it: char| it.is_ascii_digit())
-                && part.chars().all(|it| it.is_alphanumeric() || it == '_')
-        };
-        if is_simple && path.contains('.') && path.split(['.', ':']).all(is_name) {
-            let mut parts = path.split(['.', ':']).map(|part| b.span_of(part));
-            let top = b.add(Form::Module, parts.next().unwrap_or_default());
-            parts.fold(top, |owner, name| b.member(owner, name, Space::Any));
-        }
-        Expr::PLAIN
     }
 
-    fn call(&self, node: Node) -> Expr {
-        let b = self.b;
-        let (function, list) = (node.field("function"), node.field("arguments"));
-        let name = last_name(function);
-        if function.text() == "super" {
-            self.all(list);
-            return b.derive(Form::Super);
+    fn call(&self, node: &ast::ExprCall) -> Expr {
+        let (b, name, given) = (self.b, last_name(&node.func), &*node.arguments.args);
+        let all = || node.arguments.iter_source_order().map(|it| self.argument(&it)).collect::<Vec<_>>();
+        if self.text(&*node.func) == "super" {
+            all();
+            // Given another class, it goes on after that one.
+            let own = self.receiver.get().map(|(_, class)| class.get().name.of(b.text));
+            let is_own = given.first().is_none_or(|it| Some(self.text(it)) == own);
+            return if is_own { b.derive(Form::Super) } else { Expr::UNKNOWN };
         }
-        let callee = self.expression(function);
+        let callee = self.expression(&node.func);
         let outer = self.is_in_annotation.replace(false);
-        let arguments = match (list.kind(), name) {
-            ("argument_list", "isinstance") => list.children().map(|it| self.any_type(it)).collect(),
-            ("argument_list", "cast") if list.nth(1).exists() => {
-                vec![self.annotation(list.first()), self.expression(list.nth(1))]
-            }
-            ("argument_list", _) => self.all(list),
-            _ => vec![self.expression(list)],
+        let arguments = match (name, given) {
+            _ if !node.arguments.keywords.is_empty() => all(),
+            ("isinstance", _) => given.iter().map(|it| self.any_type(it)).collect(),
+            ("cast", [to, value]) => vec![self.annotation(Some(to)), self.expression(value)],
+            _ => all(),
         };
         self.is_in_annotation.set(outer);
-        let quoted = |position| list.nth(position).child("string_content");
-        match (name, &arguments[..]) {
-            ("isinstance", &[_, class]) if list.first().is("identifier") => {
-                b.narrow(list.first().text(), class, self.guarded_by(node))
+        match (name, given, &arguments[..]) {
+            ("isinstance", [Node::Name(variable), _], &[_, class]) => {
+                let reach = self.guarded.borrow().get(&span(node)).copied();
+                b.narrow(self.text(variable), class, reach.unwrap_or_default());
             }
-            ("usefixtures" | "getfixturevalue", _) => {
-                (0..arguments.len()).for_each(|position| _ = b.add(Form::Injected, quoted(position)));
+            ("usefixtures" | "getfixturevalue", ..) => {
+                given.iter().filter_map(quoted).for_each(|it| _ = b.add(Form::Injected, it))
             }
-            (_, &[object, _, ..])
-                if is_among("getattr setattr hasattr delattr object spy", name) && quoted(1).exists() =>
+            (_, [_, member, ..], &[object, ..])
+                if is_among("getattr setattr hasattr delattr object spy", name) =>
             {
-                b.member(object, quoted(1), Space::Any);
+                quoted(member).into_iter().for_each(|member| _ = b.member(object, member, Space::Any));
             }
-            ("import_module", &[_]) if quoted(0).exists() && list.first().children().count() == 3 => {
-                return b.add(Form::Module, quoted(0));
+            ("import_module", [module], [_]) => {
+                if let Some(module) = quoted(module) {
+                    return b.add(Form::Module, module);
+                }
             }
             _ => {}
         }
-        b.call(node, callee, arguments)
+        b.call(span(node), callee, arguments)
     }
 
-    /// Where a condition is known to hold.
-    fn guarded_by(&self, condition: Node) -> Span {
-        let (parent, from) = (condition.parent(), condition.span().end);
-        match parent.kind() {
-            "parenthesized_expression" => self.guarded_by(parent),
-            "boolean_operator" if parent.has("and") => {
-                Span { start: from, end: self.guarded_by(parent).end.max(parent.span().end) }
+    /// Notes where a condition, and each part of it that is joined by `and`, is known to hold.
+    pub fn guard(&self, condition: &Node, reach: Span) {
+        match condition {
+            Node::Call(_) if last_name(condition) == "isinstance" => {
+                self.guarded.borrow_mut().entry(span(condition)).or_insert(reach);
             }
-            "if_statement" | "elif_clause" => {
-                Span { start: from, end: parent.field("consequence").span().end }
+            Node::BoolOp(all) if all.op == BoolOp::And => {
+                for part in &all.values {
+                    self.guard(part, Span { start: span(part).end, end: reach.end.max(span(all).end) });
+                }
             }
-            "conditional_expression" => parent.first().span(),
-            "assert_statement" => self.onward(from),
-            "not_operator" if parent.parent().is("if_statement") => {
-                let body = parent.parent().field("consequence");
-                let leaves =
-                    is_among("return_statement raise_statement continue_statement", body.last().kind());
-                if leaves { self.onward(body.span().end) } else { Span::default() }
-            }
-            _ => Span::default(),
+            _ => {}
         }
     }
 }

@@ -1,41 +1,58 @@
 //! Which file a dotted name means. The path that Python would search is not written down, so every folder that is
 //! no package counts as a root, and the nearest wins.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 use crate::language::Import;
 use crate::layout::{
-    Layout, Listing, extension, file_name, folder, folders_above, inside, join, nearness, stem,
+    FileId, Layout, Listing, extension, file_name, folder, folders_above, inside, join, nearness, stem,
 };
+use crate::vocabulary::Key;
 use crate::words::is_among;
 
-/// Those whose names projects also give to their own modules.
-const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 builtins calendar cmd code codecs collections \
-    concurrent configparser contextlib copy csv ctypes dataclasses datetime decimal email enum errno fnmatch functools \
-    gc gettext glob gzip hashlib html http importlib inspect io itertools json keyword locale logging math mimetypes \
-    multiprocessing numbers operator os pathlib pickle platform profile queue random re resource secrets select shutil \
-    signal site socket sqlite3 ssl stat statistics string struct subprocess sys tempfile textwrap threading time token \
-    tokenize trace traceback types typing unittest urllib uuid warnings weakref xml zipfile";
+pub const STANDARD_MODULES: &str = "abc aifc annotationlib argparse array ast asynchat asyncio asyncore atexit audioop \
+    base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd \
+    code codecs codeop collections colorsys compileall compression concurrent \
+    configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses \
+    datetime dbm decimal difflib dis distutils doctest email encodings ensurepip enum \
+    errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc \
+    genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html \
+    http imaplib imghdr imp importlib inspect io ipaddress itertools json keyword \
+    linecache locale logging lzma mailbox mailcap marshal math mimetypes mmap \
+    modulefinder msilib msvcrt multiprocessing netrc nis nntplib nt ntpath nturl2path \
+    numbers opcode operator optparse os ossaudiodev pathlib pdb pickle pickletools pipes \
+    pkgutil platform plistlib poplib posix posixpath pprint profile pstats pty pwd \
+    py_compile pyclbr pydoc pyexpat queue quopri random re readline reprlib resource \
+    rlcompleter runpy sched secrets select selectors shelve shlex shutil signal site \
+    smtpd smtplib sndhdr socket socketserver spwd sqlite3 sre_compile sre_constants \
+    sre_parse ssl stat statistics string stringprep struct subprocess sunau symtable sys \
+    sysconfig syslog tabnanny tarfile telnetlib tempfile termios textwrap threading time \
+    timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle types \
+    typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser \
+    winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo";
 
-/// Every module and folder of modules by its last name, without an extension.
-struct Modules(FxHashMap<String, Vec<String>>);
+/// Every module and folder of modules, without an extension, in the order of their last names' keys. Each is the
+/// first so many bytes of a file's path.
+struct Modules(Vec<(Key, FileId, usize)>);
 
 impl Modules {
     fn of(listing: &Listing) -> Self {
-        let mut paths = FxHashSet::default();
-        for path in listing.all_paths().filter(|path| matches!(extension(path), "py" | "pyi")) {
-            paths.insert(join(folder(path), stem(path)));
-            for above in folders_above(path).filter(|it| !it.is_empty()) {
-                if !paths.insert(above.into()) && above != folder(path) {
-                    break;
-                }
-            }
+        let (mut modules, mut previous) = (Vec::new(), "");
+        for file in listing.under("").filter(|&it| matches!(extension(listing.path(it)), "py" | "pyi")) {
+            let path = listing.path(file);
+            let bare = &path[..path.len() - extension(path).len() - 1];
+            let new_folders = folders_above(path).take_while(|it| inside(it, previous).is_none());
+            modules.extend(new_folders.chain([bare]).map(|it| (Key::word(file_name(it)), file, it.len())));
+            previous = path;
         }
-        let mut by_name: FxHashMap<String, Vec<String>> = FxHashMap::default();
-        for path in paths {
-            by_name.entry(file_name(&path).into()).or_default().push(path);
-        }
-        Self(by_name)
+        modules.sort_unstable();
+        Self(modules)
+    }
+
+    fn named<'a>(&self, listing: &'a Listing, name: &str) -> BTreeSet<&'a str> {
+        let key = Key::word(name);
+        let alike = self.0[self.0.partition_point(|it| it.0 < key)..].iter().take_while(|it| it.0 == key);
+        alike.map(|it| &listing.path(it.1)[..it.2]).filter(|it| file_name(it) == name).collect()
     }
 }
 
@@ -59,7 +76,7 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
     let is_standard = is_among(STANDARD_MODULES, top);
     let is_package = |path: &str| layout.find(&join(path, "__init__.py")).is_some();
     let modules = layout.derived(Modules::of);
-    let ranked = modules.0.get(file_name(&relative)).into_iter().flatten().filter_map(|path| {
+    let ranked = modules.named(layout, file_name(&relative)).into_iter().filter_map(|path| {
         let root = path
             .strip_suffix(&relative)
             .filter(|root| root.is_empty() || root.ends_with('/'))?
@@ -77,6 +94,8 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
     ranked.sort_by_key(|it| std::cmp::Reverse(it.0));
     match &ranked[..] {
         [best, next, ..] if best.0 == next.0 => Import::Lost,
+        // Inside a package only a script finds its neighbour so, and a module finds a library of that name.
+        [((false, ..), _), ..] if is_package(folder(from)) && !dotted.contains('.') => Import::Lost,
         [best, ..] => best.1.clone(),
         [] if is_standard => Import::Foreign,
         // The project may be the inside of a package, or a build may give a folder the package's name.
@@ -87,7 +106,7 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
             {
                 Import::Lost
             }
-            _ if modules.0.contains_key(top) => Import::Lost,
+            _ if !modules.named(layout, top).is_empty() => Import::Lost,
             _ => Import::Foreign,
         },
     }

@@ -1,11 +1,13 @@
 use std::cell::{Cell, RefCell};
-use std::sync::LazyLock;
 
+use ruff_python_ast::token::TokenKind;
+use ruff_python_ast::{self as ast, Expr as Node};
+use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
+
+use super::syntax::{parse, span};
 use crate::outline::{Builder, Draft};
 use crate::span::Span;
-use crate::tree::{Grammar, Node};
-
-pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
 pub struct Reader<'a> {
     pub b: &'a Builder<'a>,
@@ -14,41 +16,82 @@ pub struct Reader<'a> {
     pub receiver: Cell<Option<(Span, Draft<'a>)>>,
     /// What the present function calls `global` or `nonlocal`.
     pub outer_names: RefCell<Vec<Span>>,
+    /// For each call that is a condition, where it is known to hold.
+    pub guarded: RefCell<FxHashMap<Span, Span>>,
+    pub class_body_start: Cell<u32>,
     pub is_in_enum: Cell<bool>,
     pub is_in_annotation: Cell<bool>,
+    /// How many expressions are open around the present one.
+    pub depth: Cell<usize>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(b: &'a Builder<'a>) -> Self {
-        Self {
-            b,
-            block_end: Cell::new(0),
-            receiver: Cell::new(None),
-            outer_names: RefCell::default(),
-            is_in_enum: Cell::new(false),
-            is_in_annotation: Cell::new(false),
-        }
+pub fn read(b: &Builder) {
+    let Some(parsed) = parse(b.text) else { return b.refuse_as_too_deep() };
+    for comment in parsed.tokens().iter().filter(|it| it.kind() == TokenKind::Comment) {
+        b.comment(span(comment));
     }
+    for error in parsed.errors() {
+        b.syntax_error(span(error.location), || error.error.to_string());
+    }
+    let reader = Reader {
+        b,
+        block_end: Cell::new(b.text.len() as u32 + 1),
+        receiver: Cell::new(None),
+        outer_names: RefCell::default(),
+        guarded: RefCell::default(),
+        class_body_start: Cell::new(0),
+        is_in_enum: Cell::new(false),
+        is_in_annotation: Cell::new(false),
+        depth: Cell::new(0),
+    };
+    parsed.suite().iter().for_each(|statement| reader.statement(statement));
+}
 
+impl Reader<'_> {
     /// From an offset to the end of the block.
     pub fn onward(&self, from: u32) -> Span {
         Span { start: from, end: self.block_end.get() }
     }
-}
 
-/// `fixture`, for `pytest.fixture(scope="module")`.
-pub fn last_name(node: Node<'_>) -> &str {
-    match node.kind() {
-        "call" => last_name(node.field("function")),
-        "subscript" => last_name(node.field("value")),
-        "attribute" => node.field("attribute").text(),
-        "decorator" | "type" | "generic_type" => last_name(node.first()),
-        "identifier" => node.text(),
-        _ => "",
+    pub fn text(&self, node: impl Ranged) -> &str {
+        span(node).of(self.b.text)
     }
 }
 
-pub fn keyword_value<'a>(arguments: Node<'a>, name: &str) -> Node<'a> {
-    let found = arguments.all("keyword_argument").find(|it| it.field("name").text() == name);
-    found.map_or(arguments.absent(), |it| it.field("value"))
+pub fn span_of_block(body: &[ast::Stmt]) -> Span {
+    body.first()
+        .zip(body.last())
+        .map_or(Span::default(), |(first, last)| Span { end: span(last).end, ..span(first) })
+}
+
+/// `fixture`, for `pytest.fixture(scope="module")`.
+pub fn last_name(mut node: &Node) -> &str {
+    loop {
+        node = match node {
+            Node::Call(call) => &call.func,
+            Node::Subscript(subscript) => &subscript.value,
+            Node::Attribute(attribute) => return attribute.attr.as_str(),
+            Node::Name(name) => return name.id.as_str(),
+            _ => return "",
+        };
+    }
+}
+
+/// The value of a keyword argument, if `node` is a call that has it.
+pub fn keyword_value<'a>(node: &'a Node, name: &str) -> Option<&'a Node> {
+    Some(&node.as_call_expr()?.arguments.find_keyword(name)?.value)
+}
+
+/// What is between the quotes, if `node` is one plain string that is not empty.
+pub fn quoted(node: &Node) -> Option<Span> {
+    let string = node.as_string_literal_expr()?.as_single_part_string().filter(|it| !it.value.is_empty())?;
+    Some(span(string.content_range()))
+}
+
+/// The arguments between the square brackets.
+pub fn subscripts(subscript: &ast::ExprSubscript) -> &[Node] {
+    match &*subscript.slice {
+        Node::Tuple(tuple) if !tuple.parenthesized => &tuple.elts,
+        only => std::slice::from_ref(only),
+    }
 }

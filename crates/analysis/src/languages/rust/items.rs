@@ -46,6 +46,7 @@ impl<'a> Reader<'a> {
         draft
             .flag_if(!is_open && !matches!(kind, Kind::Variant | Kind::Macro), Flags::PRIVATE)
             .flag_if(is_of_trait, Flags::OVERRIDE)
+            .flag_if(self.attribute(|it| it.starts_with("#[cfg(")).is_some(), Flags::CONDITIONAL)
     }
 
     fn item(&self, node: Node) -> Option<()> {

@@ -27,6 +27,11 @@ impl Reader<'_> {
             if let Some(tree) = parse("match 0 {", pattern, "\n=> 0}") {
                 self.arm(tree.root().first().first().field("body").first(), subject.unwrap_or(Expr::UNKNOWN));
             }
+        } else if name == "offset_of" && tokens.has(",") {
+            // Its fields are written as variables are, so they stay unread.
+            if let Some(owner) = parse("[", Span { end: tokens.child(",").span().start, ..inner }, "];") {
+                self.expression(owner.root().first().first());
+            }
         } else if inner.is_empty() {
         } else if let Some(tree) =
             (!tokens.has("fn") && !tokens.has("struct")).then(|| parse("[", inner, "\n];")).flatten()

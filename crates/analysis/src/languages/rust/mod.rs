@@ -6,7 +6,8 @@ mod patterns;
 mod reader;
 mod types;
 
-use crate::language::{Habits, Language, Library, Protocols, Rule, Shape, mark_after};
+use crate::checks::{Checks, Proves};
+use crate::language::{Habits, Language, Library, Protocols, Reach, Rule, Shape, mark_after};
 use crate::layout::{file_name, folder, stem};
 use crate::outline::{ALL, Builder, Expr, Space};
 use crate::words::{occurrences, words};
@@ -23,6 +24,8 @@ pub static LANGUAGE: Language = Language {
     marks,
     is_test: crates::is_test,
     inline_tests: "test",
+    reach: Reach::NATIVE,
+    checks: Checks { proves: Proves::CALLS, ..Checks::NONE },
     library: LIBRARY,
     ..Language::PLAIN
 };
@@ -91,6 +94,7 @@ const LIBRARY: Library = Library {
             "Box Rc Arc Cow Pin Ref RefMut RefCell Mutex RwLock MutexGuard LazyLock Lazy ManuallyDrop Peekable",
         ),
     ],
+    members: "",
     methods: &[
         (
             Rule::Same,

@@ -1,36 +1,47 @@
 //! Vue and Svelte. Names in a template stay unread, and so count as possible uses.
 
-use std::sync::LazyLock;
-
-use super::reader::Reader;
+use super::script::Script;
+use super::syntax::Dialect;
 use crate::outline::Builder;
-use crate::span::Span;
-use crate::tree::{Fragment, Grammar};
+use crate::words::{is_among, occurrences};
 
-static HTML: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_html::LANGUAGE));
-
+/// A template is seldom well-formed HTML, so only the tags of the scripts are looked for.
 pub fn read(b: &Builder) {
-    // A template is seldom well-formed HTML, so each script is parsed from its own tag on.
-    let starts = b.text.match_indices("<script").map(|(at, _)| at);
-    let mut read_to = 0;
-    for start in starts {
-        let end = b.text[start..].find("</script>").map_or(b.text.len(), |at| start + at + "</script>".len());
-        if start < std::mem::replace(&mut read_to, end) {
+    let mut rest = b.text;
+    while let Some(start) = rest.find("<script") {
+        let is_at_margin = start == 0 || rest[..start].ends_with(['\n', '\u{feff}']);
+        let Some(tag) = opening_tag(&rest[start..]) else { return };
+        rest = &rest[start + tag.len()..];
+        if tag.ends_with("/>") || !tag["<script".len()..].starts_with([' ', '\t', '\r', '\n', '>']) {
             continue;
         }
-        let span = Span::new(start, end);
-        let Some(tree) = b.attempt(&HTML, &Fragment { before: "", span, text: span.of(b.text), after: "" })
-        else {
-            return;
-        };
-        let script = tree.root().first();
-        let language = script.first().all("attribute").find(|it| it.first().text() == "lang");
-        let language = language.map_or("js", |it| it.last().text().trim_matches(['"', '\'']));
-        b.inert(script.first());
-        Reader::read(
-            b,
-            script.child("raw_text").span(),
-            if language == "typescript" { "ts" } else { language },
-        );
+        let Some(end) = rest.find("</script") else { return };
+        let is_code = attribute(tag, "type").is_none_or(|it| is_among("module text/javascript", it));
+        if let Some(dialect) = Dialect::of(attribute(tag, "lang").unwrap_or("js")).filter(|_| is_code) {
+            // `generic` holds types, which may be the project's.
+            if attribute(tag, "generic").or(attribute(tag, "generics")).is_none() {
+                b.inert(b.span_of(tag));
+            }
+            // An indented one may be an example, in a comment or a string of the template.
+            Script { span: b.span_of(&rest[..end]), dialect, is_certain: is_at_margin }.read(b);
+        }
+        rest = &rest[end..];
     }
+}
+
+/// Up to the first `>` outside quotes.
+fn opening_tag(text: &str) -> Option<&str> {
+    let mut quote = None;
+    let end = text.find(|it: char| {
+        if matches!(it, '"' | '\'') && quote.is_none_or(|open| open == it) {
+            quote = quote.xor(Some(it));
+        }
+        it == '>' && quote.is_none()
+    })?;
+    Some(&text[..=end])
+}
+
+fn attribute<'t>(tag: &'t str, name: &'t str) -> Option<&'t str> {
+    let value = occurrences(tag, name).find_map(|at| tag[at as usize + name.len()..].strip_prefix('='))?;
+    value.trim_start_matches(['"', '\'']).split(['"', '\'', ' ', '>']).next()
 }

@@ -57,7 +57,7 @@ fn packages(listing: &Listing) -> Packages {
 }
 
 /// The package's name, and the path inside it.
-fn split_package(name: &str) -> (&str, &str) {
+pub fn split_package(name: &str) -> (&str, &str) {
     let end = name.match_indices('/').nth(usize::from(name.starts_with('@'))).map_or(name.len(), |it| it.0);
     (&name[..end], name[end..].trim_start_matches('/'))
 }

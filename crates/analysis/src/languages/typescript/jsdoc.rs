@@ -1,11 +1,12 @@
 //! The types that JavaScript states in comments.
 
-use std::sync::LazyLock;
+use oxc_allocator::Allocator;
+use oxc_ast::ast::Statement;
 
-use super::reader::{Reader, TYPESCRIPT};
+use super::reader::Reader;
+use super::syntax::{Dialect, parse};
 use crate::outline::{Expr, Flags, Kind, Space};
 use crate::span::Span;
-use crate::tree::Node;
 
 /// `@param {type} name`.
 pub struct Tag<'a> {
@@ -42,36 +43,29 @@ fn tags_in(comment: &str) -> Vec<Tag<'_>> {
 }
 
 impl<'a> Reader<'a> {
-    fn tags_before(&self, at: u32) -> Vec<Tag<'a>> {
-        let text = self.b.text;
-        let before = self.comments[..self.comments.partition_point(|it| it.end <= at)].last();
-        let is_attached = |it: &&Span| {
-            it.of(text).starts_with("/**") && Span { start: it.end, end: at }.of(text).trim_start().is_empty()
-        };
-        before.filter(|_| !self.is_typed).filter(is_attached).map_or_else(Vec::new, |it| tags_in(it.of(text)))
+    /// The comment of a statement or a property is also that of the value in it.
+    pub fn pass_documentation(&self, holder: Span, held: Span) {
+        let documentation = &mut self.documentation.borrow_mut();
+        if let Some(&comment) = documentation.get(&holder.start) {
+            documentation.entry(held.start).or_insert(comment);
+        }
     }
 
-    /// Its comment may stand before the statement or the property that holds it.
-    pub fn tags_of(&self, node: Node) -> Vec<Tag<'a>> {
-        let holds = |it: &Node| {
-            let kind = it.kind();
-            kind.starts_with("variable_decl")
-                || matches!(
-                    kind,
-                    "lexical_declaration"
-                        | "export_statement"
-                        | "expression_statement"
-                        | "assignment_expression"
-                        | "pair"
-                        | "public_field_definition"
-                )
+    pub fn tags_of(&self, code: Span) -> Vec<Tag<'a>> {
+        self.documentation.borrow().get(&code.start).map_or_else(Vec::new, |it| tags_in(it.of(self.b.text)))
+    }
+
+    /// Reads a part of a comment as the end of a statement of TypeScript.
+    fn as_statement(&self, start: &str, rest: &str, read: impl FnOnce(&Statement) -> Expr) -> Expr {
+        let (arena, text) = (Allocator::default(), [start, rest].concat());
+        let parsed = parse(&arena, &text, Dialect::TypeScript).filter(|it| it.errors.is_empty());
+        let Some(statement) = parsed.as_ref().and_then(|it| it.program.as_ref()?.body.first()) else {
+            return Expr::UNKNOWN;
         };
-        let holders = std::iter::successors(Some(node), |it| Some(it.parent()).filter(holds));
-        holders
-            .take_while(|_| !self.is_typed)
-            .map(|it| self.tags_before(it.span().start))
-            .find(|it| !it.is_empty())
-            .unwrap_or_default()
+        let outer = self.offset.replace(self.b.span_of(rest).start.wrapping_sub(start.len() as u32));
+        let read = read(statement);
+        self.offset.set(outer);
+        read
     }
 
     fn stated(&self, tag: Option<&Tag>) -> Expr {
@@ -86,24 +80,24 @@ impl<'a> Reader<'a> {
             "void" | "null" | "undefined" => Expr::NOTHING,
             "*" | "any" | "object" | "unknown" => Expr::UNKNOWN,
             _ if text.chars().all(char::is_alphanumeric) => b.name(b.span_of(text), Space::Type),
-            _ => match b.parse_between(LazyLock::force(&TYPESCRIPT), "type _=", b.span_of(text), ";") {
-                Some(tree) => self.type_of(tree.root().first().field("value")),
-                None => Expr::UNKNOWN,
-            },
+            _ => self.as_statement("type _=", text, |statement| match statement {
+                Statement::TSTypeAliasDeclaration(alias) => self.type_of(&alias.type_annotation),
+                _ => Expr::UNKNOWN,
+            }),
         }
     }
 
-    pub fn documented_type(&self, node: Node) -> Expr {
-        self.stated(self.tags_of(node).iter().find(|it| it.kind == "type"))
+    pub fn documented_type(&self, code: Span) -> Expr {
+        self.stated(self.tags_of(code).iter().find(|it| it.kind == "type"))
     }
 
-    pub fn documented_cast(&self, node: Node) -> Expr {
-        let tags = if node.is("parenthesized_expression") && !self.is_typed {
-            self.tags_before(node.span().start)
-        } else {
-            Vec::new()
+    /// `/** @type {Cart} */ (value)`.
+    pub fn documented_cast(&self, parenthesized: Span) -> Expr {
+        let is_own = |comment: &Span| {
+            Span { start: comment.end, end: parenthesized.start }.of(self.b.text).trim_start().is_empty()
         };
-        self.stated(tags.iter().find(|it| it.kind == "type"))
+        let has_own = self.documentation.borrow().get(&parenthesized.start).is_some_and(is_own);
+        if has_own { self.documented_type(parenthesized) } else { Expr::NONE }
     }
 
     pub fn documented_result(&self, tags: &[Tag]) -> Expr {
@@ -111,27 +105,29 @@ impl<'a> Reader<'a> {
     }
 
     /// Its type, and whether it is optional.
-    pub fn documented_parameter(&self, tags: &[Tag], parameter: Node) -> (Expr, bool) {
-        let name = parameter.field("pattern").or(parameter).text();
+    pub fn documented_parameter(&self, tags: &[Tag], name: &str) -> (Expr, bool) {
         let tag = tags.iter().find(|it| it.kind == "param" && it.name == name);
         (self.stated(tag), tag.is_some_and(|it| it.is_optional))
     }
 
-    pub fn documented_types(&self) {
+    /// Notes what each comment is about, and reads the types that it defines or imports.
+    pub fn read_documentation(&self, comments: &[Span]) {
         let b = self.b;
-        for &comment in self.comments.iter().filter(|it| !self.is_typed && it.of(b.text).starts_with("/**")) {
+        for &comment in comments.iter().filter(|it| !self.is_typed && it.of(b.text).starts_with("/**")) {
+            let code = b.span_of(b.text[comment.end as usize..].trim_start());
+            self.documentation.borrow_mut().insert(code.start, comment);
             let tags = tags_in(comment.of(b.text));
             for (index, tag) in tags.iter().enumerate() {
                 match tag.kind {
                     "typedef" => self.typedef(tag, &tags[index + 1..], comment),
                     "import" => {
-                        let statement =
-                            b.span_of(tag.rest.trim_end_matches(['*', '/', ' ', '\t', '\r', '\n']));
-                        if let Some(tree) =
-                            b.parse_between(LazyLock::force(&TYPESCRIPT), "import", statement, "")
-                        {
-                            self.statements(tree.root());
-                        }
+                        let rest = tag.rest.trim_end_matches(['*', '/', ' ', '\t', '\r', '\n']);
+                        self.as_statement("import", rest, |statement| {
+                            if let Statement::ImportDeclaration(import) = statement {
+                                self.import(import, b.span_of(rest), false);
+                            }
+                            Expr::NONE
+                        });
                     }
                     _ => {}
                 }

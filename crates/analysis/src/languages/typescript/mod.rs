@@ -1,40 +1,66 @@
 //! TypeScript and JavaScript, also as the scripts of Vue and Svelte.
 
+mod checks;
 mod components;
 mod declarations;
+mod dependencies;
 mod expressions;
+mod fingerprints;
+mod functions;
 mod imports;
 mod jsdoc;
+mod jsx;
+mod members;
 mod modules;
 mod objects;
+mod patterns;
 mod reader;
 mod runner;
+mod script;
+mod settings;
 mod statements;
+mod syntax;
 mod types;
+mod walk;
 
+use self::script::Script;
+use self::syntax::Dialect;
 use crate::language::{Habits, Language, Library, Protocols, Rule, Shape};
+use crate::layout::extension;
 use crate::outline::{ALL, Builder};
 use crate::span::Span;
-use crate::words::words;
+use crate::words::{is_among, words};
+
+/// A member may have any of them as its name.
+const KEYWORDS: &str = "abstract accessor any as asserts async await bigint boolean break case catch class const \
+    continue declare default delete do else enum export extends false finally for from function get global if \
+    implements import in infer instanceof interface is keyof let module namespace never new null number object of out \
+    override private protected prototype public readonly return satisfies set static string super switch symbol this \
+    throw true try type typeof undefined unique unknown using var void while with yield";
 
 pub static LANGUAGE: Language = Language {
     extensions: "ts tsx mts cts js jsx mjs cjs vue svelte",
     family: "javascript",
+    dialect: syntax::dialect,
     read,
+    fingerprints: fingerprints::fingerprints,
+    is_keyword: |path, word| is_among(KEYWORDS, word) && Dialect::of(extension(path)).is_some(),
     habits: Habits::DYNAMIC.union(Habits::EXPLICIT_EXPORTS),
     import: imports::import,
     spellings: imports::spellings,
     stands_in_for: runner::mocked_module,
     marks,
     is_test: runner::is_test,
+    reach: runner::REACH,
+    checks: checks::CHECKS,
     library: LIBRARY,
     ..Language::PLAIN
 };
 
-fn read(builder: &Builder) {
-    match builder.extension {
-        "vue" | "svelte" => components::read(builder),
-        extension => reader::Reader::read(builder, Span::new(0, builder.text.len()), extension),
+fn read(b: &Builder) {
+    match Dialect::of(b.extension) {
+        Some(dialect) => Script { span: Span::new(0, b.text.len()), dialect, is_certain: true }.read(b),
+        None => components::read(b),
     }
 }
 
@@ -67,7 +93,7 @@ const LIBRARY: Library = Library {
         Omit Parameters Partial Pick Promise PromiseLike Proxy RangeError Readonly ReadonlyArray ReadonlyMap ReadonlySet \
         Record Reflect RegExp Required ReturnType Set String Symbol SyntaxError TypeError URL URLSearchParams Uint8Array \
         WeakMap WeakSet clearInterval clearTimeout console document fetch isNaN localStorage navigator parseFloat \
-        parseInt performance process setInterval setTimeout structuredClone",
+        parseInt performance process require setInterval setTimeout structuredClone",
     shapes: &[
         (
             Shape::List,
@@ -81,6 +107,17 @@ const LIBRARY: Library = Library {
         (Shape::Result, "ReturnType InstanceType"),
         (Shape::Any, "Object Function Proxy Parameters"),
     ],
+    members: "add at catch charAt charCodeAt clear codePointAt concat constructor copyWithin delete difference \
+        dotAll drop endsWith entries every exec fill filter finally find findIndex findLast findLastIndex \
+        flags flat flatMap forEach get global has hasIndices hasOwnProperty ignoreCase includes indexOf \
+        intersection isDisjointFrom isPrototypeOf isSubsetOf isSupersetOf isWellFormed join keys lastIndexOf \
+        length localeCompare map match matchAll multiline next normalize padEnd padStart pop \
+        propertyIsEnumerable push reduce reduceRight repeat replace replaceAll return reverse search set \
+        shift size slice some sort source splice split startsWith sticky substr substring \
+        symmetricDifference take test then throw toArray toExponential toFixed toLocaleLowerCase \
+        toLocaleString toLocaleUpperCase toLowerCase toPrecision toReversed toSorted toSpliced toString \
+        toUpperCase toWellFormed trim trimEnd trimLeft trimRight trimStart unicode unicodeSets union unshift \
+        valueOf values with",
     methods: &[
         (Rule::Same, "filter slice concat sort reverse toSorted toReversed splice catch finally"),
         (Rule::Item, "find findLast at pop shift get"),
@@ -100,6 +137,7 @@ const LIBRARY: Library = Library {
         (Rule::Wrapped, "createContext"),
         (Rule::Items, "Object.values"),
         (Rule::Entries, "Object.entries"),
+        (Rule::Paired, "Object.fromEntries"),
         (Rule::Promised, "Promise.resolve"),
         (Rule::Plain, ".String .Number .Boolean .parseInt .parseFloat JSON.stringify Object.keys"),
     ],

@@ -1,138 +1,127 @@
-//! What builds objects: literals, JSX, and assignments to members.
+//! What builds objects: literals, and assignments to members.
 
-use super::reader::{Reader, is_function, key_of};
-use crate::outline::{Expr, Flags, Form, Kind, Place, Space};
-use crate::tree::Node;
+use oxc_ast::ast::{self, Expression, MemberExpression, ObjectPropertyKind, PropertyKind};
 
-impl Reader<'_> {
-    /// The plain names in a module's exported object are its exports.
-    pub fn object(&self, node: Node, is_exported: bool) -> Expr {
+use super::functions::Function;
+use super::reader::Reader;
+use crate::outline::{Draft, Expr, Flags, Form, Kind, Place, Space};
+use crate::span::Span;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Value,
+    /// It is given a type that asks for none of its fields.
+    Cast,
+    /// Its plain names are the module's exports.
+    Exports,
+}
+
+impl<'a> Reader<'a> {
+    pub fn object(&self, node: &ast::ObjectExpression, purpose: Purpose) -> Expr {
         let b = self.b;
-        let object = b.anonymous(Kind::Object, node);
+        let object = b.anonymous(Kind::Object, self.span(node));
         let literal = object.expr();
         let shape = b.derive(Form::Expected(literal));
         let (mut keys, mut bases) = (Vec::new(), Vec::new());
-        let mut is_open = false;
         object.inside(|| {
-            for part in node.children() {
-                let (key, value) =
-                    (part.field("key").or(part.field("name")).or(part), part.field("value").or(part));
-                if part.is("spread_element") || part.is("ERROR") {
-                    is_open = true;
-                    bases.insert(0, self.expression(part.first()));
-                    continue;
-                }
-                if key_of(key).is_empty() {
-                    is_open = true;
-                    bases.push(self.ignored(key).or(Expr::UNKNOWN));
-                }
-                let member = b.define(Kind::Field, key_of(key), part);
-                let read = if part.is("method_definition") || is_function(value) {
-                    member
-                        .kind(Kind::Function)
-                        .flag_if(part.has("get"), Flags::GETTER)
-                        .flag_if(part.has("set"), Flags::SETTER);
-                    let this = if value.is("arrow_function") { self.this.get() } else { Some(object) };
-                    self.with_this(this, || self.method(member, value)).get().literal
-                } else {
-                    let read = self.expression(value);
-                    let is_alias = is_exported && matches!(b.form(read), Form::Name(_) | Form::Module);
-                    member
-                        .kind(if is_alias { Kind::Alias } else { Kind::Field })
-                        .declared(self.documented_type(part))
-                        .value(read);
-                    read
-                };
-                if !key_of(key).is_empty() {
-                    keys.push(b.key(shape, key_of(key), Space::Any, read));
+            for part in &node.properties {
+                match part {
+                    ObjectPropertyKind::SpreadProperty(it) => bases.push(self.expression(&it.argument)),
+                    ObjectPropertyKind::ObjectProperty(it) => {
+                        let name = self.key(&it.key, it.computed);
+                        let value = self.property(object, name, it, purpose);
+                        if name.is_empty() {
+                            bases.push(Expr::UNKNOWN);
+                        } else {
+                            keys.push(b.key(shape, name, Space::Any, value));
+                        }
+                    }
                 }
             }
         });
-        object.bases(bases.into_iter().map(|base| b.instance(b.derive(Form::TypeOf(base)))).chain([shape]));
-        // A cast asks for no field.
-        if !is_open && !node.parent().is("as_expression") {
-            b.record(node, shape, keys);
+        if bases.is_empty() && purpose != Purpose::Cast {
+            b.record(self.span(node), shape, keys);
         }
+        // A later spread hides an earlier one, and any of them says more than a computed key.
+        bases.reverse();
+        bases.sort_by_key(|&base| base == Expr::UNKNOWN);
+        bases.dedup();
+        object.bases(bases.into_iter().map(|base| b.instance(b.derive(Form::TypeOf(base)))).chain([shape]));
         literal
     }
 
-    pub fn element(&self, node: Node) -> Expr {
-        let b = self.b;
-        let tag = node.field("open_tag").or(node);
-        let name = tag.field("name");
-        let is_component =
-            name.is("member_expression") || name.text().starts_with(|it: char| !it.is_lowercase());
-        // Spread, because a component is called the same way whatever its parameters.
-        let props = b.derive(Form::Spread(Expr::UNKNOWN));
-        let shape = b.derive(Form::Expected(props));
-        let mut keys = Vec::new();
-        for attribute in tag.fields("attribute") {
-            match (attribute.kind(), attribute.first(), attribute.nth(1)) {
-                ("jsx_attribute", key, value) if is_component => {
-                    keys.push(b.key(shape, key, Space::Any, self.expression(value)))
-                }
-                ("jsx_attribute", key, value) => _ = (b.inert(key), self.expression(value)),
-                _ => _ = self.expression(attribute),
-            }
+    fn property(&self, object: Draft<'a>, name: Span, node: &ast::ObjectProperty, purpose: Purpose) -> Expr {
+        let (b, span) = (self.b, self.span(node));
+        let member = b.define(Kind::Field, name, span);
+        self.pass_documentation(span, self.span(&node.value));
+        if let Some(function) = Function::literal(&node.value) {
+            member.flag_if(node.kind == PropertyKind::Get, Flags::GETTER);
+            member.flag_if(node.kind == PropertyKind::Set, Flags::SETTER);
+            return self.method_of(object, member, &function);
         }
-        let content = node.children().filter(|it| node.is("jsx_element") && it.role().is_empty());
-        if !content.map(|it| self.expression(it)).collect::<Vec<_>>().is_empty() {
-            keys.push(b.key(shape, b.implied("children"), Space::Any, Expr::NONE));
-        }
-        let closing = node.field("close_tag").field("name");
-        if !is_component {
-            b.inert(name);
-            return b.inert(closing);
-        }
-        b.call(tag, self.applied(self.expression(name), tag), [props]);
-        self.expression(closing);
-        if !tag.has("jsx_expression") {
-            b.record(tag, shape, keys);
-        }
-        Expr::PLAIN
+        let value = self.expression(&node.value);
+        let is_alias = purpose == Purpose::Exports && matches!(b.form(value), Form::Name(_) | Form::Module);
+        member
+            .kind(if is_alias { Kind::Alias } else { Kind::Field })
+            .declared(self.documented_type(span))
+            .value(value);
+        value
     }
 
-    pub fn assignment(&self, node: Node) -> Expr {
-        let b = self.b;
-        if let Some(value) = self.assigned_export(node) {
-            return value;
+    fn method_of(&self, holder: Draft<'a>, member: Draft<'a>, function: &Function) -> Expr {
+        let this = if function.is_arrow { self.this.get() } else { Some(holder) };
+        self.with_this(this, || self.method(member.kind(Kind::Function), function)).get().literal
+    }
+
+    pub fn assignment(&self, node: &ast::AssignmentExpression) -> Expr {
+        if let Some(target) = node.left.as_simple_assignment_target().filter(|_| !node.operator.is_assign()) {
+            return self.b.assign(self.target(target), self.expression(&node.right));
         }
-        let (left, right) = (node.field("left"), node.field("right"));
-        let (object, name) = (left.field("object"), left.field("property"));
-        let is_prototype = object.field("property").text() == "prototype";
-        let is_at_top = node.parent().parent().is("program");
-        let holder = match object.kind() {
-            _ if !left.is("member_expression") => None,
-            "this" => self.this.get().filter(|_| !self.is_typed),
-            _ if is_prototype || (object.is("identifier") && is_at_top) => {
-                Some(b.anonymous(Kind::Extension, node))
-            }
-            _ => None,
+        self.pass_documentation(self.span(node), self.span(&node.right));
+        self.assigned_export(node).or_else(|| self.added_member(node)).unwrap_or_else(|| {
+            let value = self.expression(&node.right);
+            self.assign(&node.left, value);
+            value
+        })
+    }
+
+    /// `this.name = value` in JavaScript, `Class.prototype.name = value`, or `object.name = value` at the top level.
+    fn added_member(&self, node: &ast::AssignmentExpression) -> Option<Expr> {
+        let (b, span) = (self.b, self.span(node));
+        let (object, name) = self.dotted(node.left.as_member_expression()?)?;
+        let extension_of = |owner| b.anonymous(Kind::Extension, span).declared(self.expression(owner));
+        let outer = object.as_member_expression().and_then(|it| self.dotted(it));
+        let holder = match (object, outer) {
+            (Expression::ThisExpression(_), _) => self.this.get().filter(|_| !self.is_typed)?,
+            (Expression::Identifier(_), _) if self.top_expression.get() == span => extension_of(object),
+            (_, Some((class, part))) if part.of(b.text) == "prototype" => extension_of(class),
+            _ => return None,
         };
-        let Some(holder) = holder else {
-            let value = self.expression(right);
-            self.assign(left, value);
-            return value;
-        };
-        if !object.is("this") {
-            holder.declared(self.expression(if is_prototype { object.field("object") } else { object }));
-        }
-        if name.text() == "prototype" {
-            let value = self.expression(right);
+        if name.of(b.text) == "prototype" {
+            let value = self.expression(&node.right);
             b.in_scope(holder.scope(), || holder.bases([value]));
-            return value;
+            return Some(value);
         }
         let member = b
-            .in_scope(holder.scope(), || b.define(Kind::Field, name, node))
+            .in_scope(holder.scope(), || b.define(Kind::Field, name, span))
             .flag(Flags::ASSIGNED | Flags::UNBOUND);
-        let value = if is_function(right) && !object.is("this") {
-            let this = if right.is("arrow_function") { self.this.get() } else { Some(holder) };
-            b.inert(right.field("name"));
-            self.with_this(this, || self.method(member.kind(Kind::Function), right)).get().literal
-        } else {
-            member.declared(self.documented_type(node)).value(self.expression(right)).get().value
+        let value = match Function::literal(&node.right) {
+            Some(function) if !matches!(object, Expression::ThisExpression(_)) => {
+                b.inert(self.own_name(function.name));
+                self.method_of(holder, member, &function)
+            }
+            _ => member.declared(self.documented_type(span)).value(self.expression(&node.right)).get().value,
         };
         let owner = b.in_scope(holder.scope(), || b.derive(Form::This));
-        b.place(value, Place::Assigned(b.place(b.member(owner, name, Space::Any), Place::Written)))
+        Some(b.place(value, Place::Assigned(b.place(b.member(owner, name, Space::Any), Place::Written))))
+    }
+
+    /// The two sides of `object.name`.
+    pub fn dotted<'n, 't>(&self, node: &'n MemberExpression<'t>) -> Option<(&'n Expression<'t>, Span)> {
+        match node {
+            MemberExpression::StaticMemberExpression(it) => Some((&it.object, self.span(&it.property))),
+            MemberExpression::PrivateFieldExpression(it) => Some((&it.object, self.span(&it.field))),
+            MemberExpression::ComputedMemberExpression(_) => None,
+        }
     }
 }

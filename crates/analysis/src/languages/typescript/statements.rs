@@ -1,156 +1,170 @@
-use super::reader::{Reader, is_function, key_of};
-use crate::outline::{Expr, Form, Kind, Place, Space};
-use crate::tree::Node;
+use oxc_ast::ast::{
+    self, BindingPattern, Expression, ForStatementInit, ForStatementLeft, Statement, UnaryOperator,
+    VariableDeclarationKind, match_declaration, match_module_declaration,
+};
+
+use super::functions::Function;
+use super::reader::Reader;
+use crate::outline::{Expr, Flags, Form, Kind, Place};
+use crate::span::Span;
 
 impl Reader<'_> {
-    pub fn statements(&self, node: Node) {
-        node.children().for_each(|child| self.statement(child));
+    pub fn statements(&self, body: &[Statement]) {
+        let Some(last) = body.last() else { return };
+        let outer = self.block_end.replace(self.span(last).end);
+        body.iter().for_each(|it| self.statement(it));
+        self.block_end.set(outer);
     }
 
-    pub fn statement(&self, node: Node) {
+    pub fn block(&self, body: &[Statement]) {
+        self.b.block(|| self.statements(body));
+    }
+
+    pub fn statement(&self, node: &Statement) {
+        self.nested(|| {
+            self.read_statement(node);
+            Expr::NONE
+        });
+    }
+
+    fn read_statement(&self, node: &Statement) {
         let b = self.b;
-        match node.kind() {
-            "expression_statement" => _ = b.place(self.expression(node.first()), Place::Discarded),
-            "lexical_declaration" | "variable_declaration" => self.variables(node),
-            "import_statement" | "import_alias" => self.import(node),
-            "export_statement" => self.export(node),
-            "return_statement" => b.returned(self.expression(node.first())),
-            "statement_block" | "for_statement" | "switch_body" => b.block(|| self.statements(node)),
-            "for_in_statement" => b.block(|| {
-                let source = self.expression(node.field("right"));
-                let item = if node.has("of") { b.derive(Form::Element(source)) } else { Expr::PLAIN };
-                if node.field("kind").exists() {
-                    self.bind(node.field("left"), item, Kind::Variable, node.field("left"))
-                } else {
-                    self.assign(node.field("left"), item)
-                }
-                self.statement(node.field("body"));
-            }),
-            "catch_clause" => b.block(|| {
-                self.bind(node.field("parameter"), Expr::UNKNOWN, Kind::Variable, node.field("parameter"));
-                self.statement(node.field("body"));
-            }),
-            "statement_identifier" | "hash_bang_line" => _ = b.inert(node),
-            kind if kind.ends_with("_statement")
-                || kind.ends_with("_clause")
-                || kind.starts_with("switch_") =>
-            {
-                self.statements(node)
+        let label = |it: &ast::LabelIdentifier| _ = b.inert(self.span(it));
+        match node {
+            Statement::ExpressionStatement(it) => {
+                _ = b.place(self.expression(&it.expression), Place::Discarded)
             }
-            "ambient_declaration" | "ERROR" => self.statements(node),
-            _ if self.declaration(node).is_some() => {}
-            _ => _ = self.expression(node),
+            Statement::ReturnStatement(it) => b.returned(self.optional(it.argument.as_ref())),
+            Statement::ThrowStatement(it) => _ = self.expression(&it.argument),
+            Statement::BlockStatement(it) => self.block(&it.body),
+            Statement::IfStatement(it) => self.branches(it),
+            Statement::WhileStatement(it) => self.headed(&it.test, &it.body),
+            Statement::DoWhileStatement(it) => self.headed(&it.test, &it.body),
+            Statement::WithStatement(it) => self.headed(&it.object, &it.body),
+            Statement::ForStatement(it) => b.block(|| {
+                match &it.init {
+                    Some(ForStatementInit::VariableDeclaration(it)) => self.variables(it, self.span(&**it)),
+                    init => _ = self.optional(init.as_ref().and_then(|it| it.as_expression())),
+                }
+                self.optional(it.test.as_ref());
+                self.optional(it.update.as_ref());
+                self.statement(&it.body);
+            }),
+            Statement::ForInStatement(it) => b.block(|| {
+                self.expression(&it.right);
+                self.loop_over(&it.left, Expr::PLAIN, &it.body);
+            }),
+            Statement::ForOfStatement(it) => b.block(|| {
+                self.loop_over(&it.left, b.derive(Form::Element(self.expression(&it.right))), &it.body);
+            }),
+            Statement::SwitchStatement(it) => {
+                self.expression(&it.discriminant);
+                b.block(|| {
+                    for case in &it.cases {
+                        self.optional(case.test.as_ref());
+                        self.statements(&case.consequent);
+                    }
+                });
+            }
+            Statement::TryStatement(it) => self.attempt(it),
+            Statement::LabeledStatement(it) => {
+                label(&it.label);
+                self.statement(&it.body);
+            }
+            Statement::BreakStatement(it) => it.label.iter().for_each(label),
+            Statement::ContinueStatement(it) => it.label.iter().for_each(label),
+            Statement::DebuggerStatement(_) | Statement::EmptyStatement(_) => {}
+            match_declaration!(Statement) => self.declaration(node.to_declaration(), self.span(node)),
+            match_module_declaration!(Statement) => self.import_or_export(node.to_module_declaration()),
         }
     }
 
-    fn variables(&self, node: Node) {
-        let b = self.b;
-        let is_one = !node.nth(1).exists();
-        for declarator in node.all("variable_declarator") {
-            let (name, value) = (declarator.field("name"), declarator.field("value"));
-            let whole = if is_one { exported_or(node) } else { declarator };
-            let stated = self.type_of(declarator.field("type")).or(self.documented_type(declarator));
-            if !name.is("identifier") {
-                let read = self.expression(value);
-                self.bind(
-                    name,
-                    if stated.exists() { b.cast(read, stated) } else { read },
-                    Kind::Variable,
-                    whole,
-                );
-                continue;
+    fn headed(&self, head: &Expression, body: &Statement) {
+        self.expression(head);
+        self.statement(body);
+    }
+
+    fn branches(&self, node: &ast::IfStatement) {
+        let body = self.span(&node.consequent);
+        match &node.test {
+            Expression::UnaryExpression(not)
+                if not.operator == UnaryOperator::LogicalNot
+                    && matches!(not.argument.without_parentheses(), Expression::BinaryExpression(_))
+                    && leaves(&node.consequent) =>
+            {
+                self.condition(&not.argument, Span { start: body.end, end: self.block_end.get() })
             }
+            test => self.condition(test, body),
+        };
+        self.statement(&node.consequent);
+        node.alternate.iter().for_each(|it| self.statement(it));
+    }
+
+    fn loop_over(&self, target: &ForStatementLeft, item: Expr, body: &Statement) {
+        match target {
+            ForStatementLeft::VariableDeclaration(it) => {
+                it.declarations.iter().for_each(|it| self.bind(&it.id, item, self.span(&it.id)));
+            }
+            _ => self.assign(target.to_assignment_target(), item),
+        }
+        self.statement(body);
+    }
+
+    fn attempt(&self, node: &ast::TryStatement) {
+        self.block(&node.block.body);
+        if let Some(handler) = &node.handler {
+            self.b.block(|| {
+                if let Some(error) = &handler.param {
+                    self.annotation(error.type_annotation.as_deref());
+                    self.bind(&error.pattern, Expr::UNKNOWN, self.span(&error.pattern));
+                }
+                self.block(&handler.body.body);
+            });
+        }
+        node.finalizer.iter().for_each(|it| self.block(&it.body));
+    }
+
+    /// `whole` is the statement with its `export`.
+    pub fn variables(&self, node: &ast::VariableDeclaration, whole: Span) {
+        let b = self.b;
+        for declarator in &node.declarations {
+            let (own, value) = (self.span(declarator), declarator.init.as_ref());
+            let extent = if node.declarations.len() == 1 { whole } else { own };
+            self.pass_documentation(whole, own);
+            value.iter().for_each(|&it| self.pass_documentation(own, self.span(it)));
+            let stated = self.annotation(declarator.type_annotation.as_deref()).or(self.documented_type(own));
+            let BindingPattern::BindingIdentifier(name) = &declarator.id else {
+                let read = self.optional(value);
+                self.bind(&declarator.id, if stated.exists() { b.cast(read, stated) } else { read }, extent);
+                continue;
+            };
             let define = |kind| {
-                if node.is("variable_declaration") {
-                    b.in_scope(self.function_scope.get(), || b.define(kind, name, whole))
+                let define = || b.define(kind, self.span(&**name), extent);
+                if node.kind.is_var() {
+                    b.in_scope(self.function_scope.get(), define)
                 } else {
-                    b.define(kind, name, whole)
+                    define().flag(Flags::UNIQUE)
                 }
             };
-            let is_fixed = !stated.exists() && !node.has("let");
-            if is_fixed && is_function(value) {
-                self.function(define(Kind::Function), value);
-            } else if is_fixed && value.is("class") {
-                self.class(define(Kind::Class), value);
+            let fixed = value.filter(|_| !stated.exists() && node.kind != VariableDeclarationKind::Let);
+            if let Some(function) = fixed.and_then(Function::literal) {
+                self.function(define(Kind::Function), &function);
+            } else if let Some(Expression::ClassExpression(class)) = fixed {
+                self.class(define(Kind::Class), class);
             } else {
                 let variable = define(Kind::Variable).declared(stated);
-                let read = self.expression(value);
+                let read = self.optional(value);
                 variable.kind(if self.is_imported(read) { Kind::Alias } else { Kind::Variable }).value(read);
             }
         }
     }
-
-    /// Whether it is a module, or a member of one.
-    fn is_imported(&self, value: Expr) -> bool {
-        match self.b.form(value) {
-            Form::Module => !self.b.span(value).is_empty(),
-            Form::Member(object, _) => self.is_imported(object),
-            _ => false,
-        }
-    }
-
-    pub fn bind(&self, pattern: Node, value: Expr, kind: Kind, whole: Node) {
-        self.destructure(pattern, value, &|name, value| {
-            let b = self.b;
-            if self.is_imported(value) {
-                b.define(Kind::Alias, name, whole).value(b.place(value, Place::Imported));
-            } else {
-                b.define(kind, name, whole).value(value);
-            }
-        });
-    }
-
-    pub fn assign(&self, target: Node, value: Expr) {
-        self.destructure(target, value, &|name, value| _ = self.b.assign(self.expression(name), value));
-    }
-
-    fn destructure(&self, pattern: Node, value: Expr, take: &dyn Fn(Node, Expr)) {
-        let b = self.b;
-        match pattern.kind() {
-            "" => {}
-            "object_pattern" => {
-                for part in pattern.children() {
-                    let key = part.field("key").or(part.field("left")).or(part);
-                    let member = match key_of(key) {
-                        _ if part.is("rest_pattern") => b.either([value, Expr::PLAIN]),
-                        name if name.is_empty() => {
-                            b.derive(Form::Index(b.either([value, self.ignored(key)])))
-                        }
-                        name => b.member(value, name, Space::Any),
-                    };
-                    self.destructure(part.field("value").or(part), member, take);
-                }
-            }
-            "array_pattern" => {
-                let mut position = 0;
-                for part in pattern.tokens() {
-                    match part.kind() {
-                        "," => position += 1,
-                        "[" | "]" => {}
-                        "rest_pattern" => {
-                            self.destructure(part, b.list_of([b.derive(Form::Element(value))]), take)
-                        }
-                        _ => self.destructure(part, b.derive(Form::Part(value, position)), take),
-                    }
-                }
-            }
-            "assignment_pattern" | "object_assignment_pattern" => {
-                self.expression(pattern.field("right"));
-                self.destructure(pattern.field("left"), value, take);
-            }
-            "rest_pattern" => self.destructure(pattern.first(), value, take),
-            _ => take(pattern, value),
-        }
-    }
-
-    /// Reads it for the names in it.
-    pub fn ignored(&self, node: Node) -> Expr {
-        self.expression(node);
-        Expr::NONE
-    }
 }
 
-/// A declaration with its `export`.
-pub fn exported_or(node: Node) -> Node {
-    if node.parent().is("export_statement") { node.parent() } else { node }
+/// Whether the code after it is not reached through it.
+fn leaves(body: &Statement) -> bool {
+    let last = if let Statement::BlockStatement(block) = body { block.body.last() } else { Some(body) };
+    matches!(
+        last,
+        Some(Statement::ReturnStatement(_) | Statement::ThrowStatement(_) | Statement::ContinueStatement(_))
+    )
 }

@@ -1,0 +1,96 @@
+//! What a language tells the diagnostics: how far its reader can be trusted, and where its code can evade it.
+
+use crate::layout::Layout;
+use crate::outline::Outline;
+use crate::span::Span;
+
+pub struct Checks {
+    pub proves: Proves,
+    /// Whether a name needs no import, beyond the builtins whose types we follow.
+    pub is_global: fn(&str) -> bool,
+    /// The objects whose members are global names.
+    pub global_objects: &'static str,
+    /// Whether every object and module has a member.
+    pub is_universal: fn(&str) -> bool,
+    /// Of a path and its outline: whether the file has no other names than those that it spells out.
+    pub has_closed_scope: fn(&str, &Outline) -> bool,
+    /// The same, of the names that it offers to other files.
+    pub has_closed_exports: fn(&Layout, &str, &Outline) -> bool,
+    /// Whether the file at a path may read a member that is not there, so that only calling one fails.
+    pub reads_any_member: fn(&str) -> bool,
+    /// Of a class's text: whether it has no other members than those that it and its bases spell out.
+    pub is_closed_class: fn(&str) -> bool,
+    /// Of a file and an import of it that leads nowhere: where in the project its module would have to be, as a path
+    /// with no extension. `None` if something else may supply it.
+    pub place_of_import: fn(&Layout, &str, &str) -> Option<String>,
+    /// Of a file and an import of it that is not of the project: its package, if nothing is known to supply that.
+    pub unknown_package: for<'a> fn(&Layout, &str, &'a str) -> Option<UnknownPackage<'a>>,
+    /// The public names of a module of the standard library, as words with spaces between them.
+    pub names_in_standard_module: Option<fn(&str) -> Option<&'static str>>,
+    /// Whether a module at a path may be compiled from source of another name.
+    pub may_be_compiled: fn(&Layout, &str) -> bool,
+    /// Of a path and its text, where packages may not import each other in a cycle: the start of the text, with all of
+    /// its imports. `None` if some build of its package leaves the file out.
+    pub head_of_imports: for<'a> fn(&str, &'a str) -> Option<&'a str>,
+    /// Of a dialect and a text.
+    pub inspect: fn(&str, &str) -> Inspection,
+    /// Of a text, a line of it and the line before: whether the project has told its checkers to pass over the line.
+    pub is_silenced: fn(&str, &str, &str) -> bool,
+}
+
+impl Checks {
+    pub const NONE: Self = Self {
+        proves: Proves::empty(),
+        is_global: |_| false,
+        global_objects: "",
+        is_universal: |_| false,
+        has_closed_scope: |_, _| true,
+        has_closed_exports: |_, _, _| true,
+        reads_any_member: |_| false,
+        is_closed_class: |_| true,
+        place_of_import: |_, _, _| None,
+        unknown_package: |_, _, _| None,
+        names_in_standard_module: None,
+        may_be_compiled: |_, _| false,
+        head_of_imports: |_, _| None,
+        inspect: |_, _| Inspection::default(),
+        is_silenced: |_, _, _| false,
+    };
+}
+
+pub struct UnknownPackage<'a> {
+    pub name: &'a str,
+    /// Whether all that could supply it was seen.
+    pub is_proved: bool,
+}
+
+bitflags::bitflags! {
+    /// What is an error in new code. Anything else counts only where it was sound before.
+    #[derive(Clone, Copy)]
+    pub struct Proves: u8 {
+        /// Any name that leads nowhere.
+        const NAMES = 1;
+        /// Such a name, if the project has it elsewhere. Others may come from files that we do not see.
+        const KNOWN_NAMES = 1 << 1;
+        const EXPORTS = 1 << 2;
+        const MEMBERS = 1 << 3;
+        const CALLS = 1 << 4;
+        /// A literal that lacks a required field.
+        const RECORDS = 1 << 5;
+        /// An import runs its module at once, so a cycle can ask for a name too early.
+        const LOAD_ORDER = 1 << 6;
+        /// A use of a block's variable before its declaration.
+        const DECLARATION_ORDER = 1 << 7;
+    }
+}
+
+/// What only a file's whole tree tells, and only a changed file is asked.
+#[derive(Default)]
+pub struct Inspection {
+    /// Code that expects a name, an import or a call to fail, or that may never be run as it stands.
+    pub guarded: Vec<Span>,
+    /// Code that first asks what an object has, or expects a member or a call to fail. Its names must still exist.
+    pub probed: Vec<Span>,
+    /// Variables that are read before any path has bound them.
+    pub unbound: Vec<Span>,
+}

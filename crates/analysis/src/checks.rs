@@ -27,6 +27,8 @@ pub struct Checks {
     pub unknown_package: for<'a> fn(&Layout, &str, &'a str) -> Option<UnknownPackage<'a>>,
     /// The public names of a module of the standard library, as words with spaces between them.
     pub names_in_standard_module: Option<fn(&str) -> Option<&'static str>>,
+    /// Of a builtin's name, or the dotted name of a function of the standard library.
+    pub standard_signature: fn(&str) -> Option<StandardSignature>,
     /// Whether a module at a path may be compiled from source of another name.
     pub may_be_compiled: fn(&Layout, &str) -> bool,
     /// Of a path and its text, where packages may not import each other in a cycle: the start of the text, with all of
@@ -51,11 +53,20 @@ impl Checks {
         place_of_import: |_, _, _| None,
         unknown_package: |_, _, _| None,
         names_in_standard_module: None,
+        standard_signature: |_| None,
         may_be_compiled: |_, _| false,
         head_of_imports: |_, _| None,
         inspect: |_, _| Inspection::default(),
         is_silenced: |_, _, _| false,
     };
+}
+
+/// What any version of a function may take. `None` sets no limit.
+pub struct StandardSignature {
+    pub fewest: usize,
+    pub most_positional: Option<usize>,
+    /// As words with spaces between them.
+    pub keywords: Option<&'static str>,
 }
 
 pub struct UnknownPackage<'a> {
@@ -67,7 +78,7 @@ pub struct UnknownPackage<'a> {
 bitflags::bitflags! {
     /// What is an error in new code. Anything else counts only where it was sound before.
     #[derive(Clone, Copy)]
-    pub struct Proves: u8 {
+    pub struct Proves: u16 {
         /// Any name that leads nowhere.
         const NAMES = 1;
         /// Such a name, if the project has it elsewhere. Others may come from files that we do not see.
@@ -81,6 +92,8 @@ bitflags::bitflags! {
         const LOAD_ORDER = 1 << 6;
         /// A use of a block's variable before its declaration.
         const DECLARATION_ORDER = 1 << 7;
+        /// A member that nothing defines, on a string or a container. On an object that is not followed it is possible.
+        const INVENTED_MEMBERS = 1 << 8;
     }
 }
 

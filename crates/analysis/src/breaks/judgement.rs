@@ -8,6 +8,7 @@ use super::assets::lost_asset;
 use super::comparison::Comparison;
 use super::difference::Difference;
 use super::formatting::Versions;
+use super::renames::Renames;
 use super::report::{Break, Cause, ChangedSymbol};
 use super::subtraction::Subtraction;
 use super::suspects::Suspects;
@@ -87,6 +88,7 @@ struct Scope<'a> {
     earlier: BTreeMap<FileId, Arc<Outline>>,
     rewritten: BTreeMap<FileId, Vec<Span>>,
     suspects: Suspects,
+    renames: Renames,
 }
 
 fn subtract(after: &Resolver, mut scope: Scope, judgement: &mut Judgement) {
@@ -104,9 +106,15 @@ fn subtract(after: &Resolver, mut scope: Scope, judgement: &mut Judgement) {
             found.cause = Cause::MovedTo(home);
         }
     }
-    let (rewritten, suspects) = (&scope.rewritten, &scope.suspects);
+    let (rewritten, suspects, renames) = (&scope.rewritten, &scope.suspects, &scope.renames);
+    // A type that has only got a new name is no other type.
+    let is_only_renamed = |path: &String| {
+        let texts = |file| (before.outline(file).source(), after.outline(file).source());
+        after.layout().find(path).map(texts).is_some_and(|(old, new)| renames.are_same(old, new))
+    };
+    judgement.breaks.retain(|it| it.cause != Cause::Head || !it.origins.iter().all(is_only_renamed));
     let subtraction =
-        Subtraction { before: &before, after, rewritten, suspects, provers: RefCell::default() };
+        Subtraction { before: &before, after, rewritten, suspects, renames, provers: RefCell::default() };
     subtraction.review(&mut judgement.breaks);
     let new = subtraction.new_breaks(&judgement.breaks, &mut judgement.coverage);
     if !scope.suspects.shared.is_empty() {
@@ -156,6 +164,7 @@ fn judge_file(
     comparison.check_file(&mut judgement.coverage);
     if scope.oldest.get(change.path).is_some_and(|it| std::ptr::eq(*it, change.before)) {
         scope.earlier.insert(file, old.clone());
+        scope.renames.add(&comparison);
         let new_parts = scope.suspects.add(&comparison);
         scope.rewritten.extend((!is_deleted).then_some((file, new_parts)));
     }

@@ -186,7 +186,7 @@ impl Comparison<'_> {
                     }
                     _ => continue,
                 };
-                hits.push(Hit::new(file, record.at, verdict, Role::Write));
+                hits.push(Hit::new(file, record.span.start, verdict, Role::Write));
             }
         }
         hits

@@ -6,14 +6,18 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::new_parts::lines_missing_from;
+use super::renames::Renames;
 use super::report::{Break, Cause};
-use super::suspects::{Suspects, lines_missing_from};
+use super::suspects::Suspects;
 use crate::coverage::{Coverage, Gap};
-use crate::diagnostics::{Diagnostic, Fault, Prover, Selection, diagnostics, files_naming, witnesses};
+use crate::diagnostics::{
+    Diagnostic, Fault, Prover, Selection, diagnostics, files_naming, is_among_broken_samples,
+    is_taken_anywhere, witnesses,
+};
 use crate::files::Pace;
 use crate::language::Habits;
 use crate::layout::FileId;
-use crate::outline::{Expr, Outline};
 use crate::references::{Hit, Role, Site, Verdict, role_of, sites};
 use crate::resolve::{Resolver, Value};
 use crate::span::{Lines, Span};
@@ -26,6 +30,7 @@ pub struct Subtraction<'a> {
     /// Each changed file that was judged, with the parts of it that are new.
     pub rewritten: &'a BTreeMap<FileId, Vec<Span>>,
     pub suspects: &'a Suspects,
+    pub renames: &'a Renames,
     pub provers: RefCell<FxHashMap<FileId, Rc<Prover<'a>>>>,
 }
 
@@ -164,6 +169,7 @@ impl<'a> Subtraction<'a> {
         let mut found = diagnostics(self.after, file, &Selection { spans, names }, unbound);
         found.retain(is_wanted);
         let mut existed = FxHashMap::default();
+        let is_sample = LazyCell::new(|| is_among_broken_samples(self.before, file));
         let mut judge = |it: Diagnostic| {
             if *existed.entry(it.identity()).or_insert_with(|| self.existed(&it)) {
                 return None;
@@ -181,7 +187,8 @@ impl<'a> Subtraction<'a> {
                 }
                 proved => proved.or_else(|| was_sound().then(|| (Verdict::Sure, it.fault.clone())))?,
             };
-            Some((it, verdict, fault))
+            let is_excused = verdict == Verdict::Sure && *is_sample && !self.was_sound(&it);
+            Some((it, if is_excused { Verdict::Possible } else { verdict }, fault))
         };
         found.into_iter().filter_map(&mut judge).collect()
     }
@@ -190,6 +197,10 @@ impl<'a> Subtraction<'a> {
     /// A name that any file used with no definition is one that the project gets in some other way.
     fn existed(&self, found: &Diagnostic) -> bool {
         let (r, names) = (self.before, BTreeSet::from([found.name.clone()]));
+        if matches!(found.fault, Fault::Invented { .. }) {
+            return has_word(r.outline(found.file).source(), &found.name)
+                || is_taken_anywhere(r, &found.name);
+        }
         let mut files: Vec<_> =
             std::iter::once(found.file).chain(r.earlier_files().filter(|&it| it != found.file)).collect();
         if matches!(found.fault, Fault::Undefined { .. }) && r.has_habit(found.file, Habits::EXPLICIT_EXPORTS)
@@ -214,11 +225,20 @@ impl<'a> Subtraction<'a> {
         !r.outline(found.file).errors.is_empty() || files.iter().filter(may_have_it).any(has_it)
     }
 
-    /// Whether the same line led somewhere before, and fitted there.
+    /// Whether the same line led somewhere before, and fitted there. Names in it may have been replaced since.
     fn was_sound(&self, found: &Diagnostic) -> bool {
         let (before, old, new) =
             (self.before, self.before.outline(found.file), self.after.outline(found.file));
-        let Some(mention) = found.mention.and_then(|it| counterpart(old, new, it)) else { return false };
+        let Some(mention) = found.mention.and_then(|it| self.renames.counterpart(old, new, it)) else {
+            return false;
+        };
+        let fitted = || {
+            let selection = Selection { spans: &[old[mention].span], names: &BTreeSet::new() };
+            diagnostics(before, found.file, &selection, &[]).is_empty()
+        };
+        if old.spelling(mention) != found.name && !(found.fault.is_of_a_call() && fitted()) {
+            return false;
+        }
         let meaning = before.meaning(found.file, mention);
         match found.fault {
             Fault::NoModule => matches!(before.value(found.file, mention), Value::Module(..)),
@@ -244,20 +264,4 @@ fn is_seen_to(site: &Site, at: u32, text: &str, prover: &Prover) -> bool {
         site.verdict == Verdict::Possible && !matches!(site.role, Role::Declaration | Role::Override);
     let is_probed = || text[..at as usize].ends_with('.') && prover.is_probed(at);
     is_doubt || prover.is_expected(at) || prover.is_silenced(at) || is_probed()
-}
-
-/// The same mention on a line of the earlier text that reads the same.
-fn counterpart(old: &Outline, new: &Outline, mention: Expr) -> Option<Expr> {
-    if std::ptr::eq(old, new) {
-        return Some(mention);
-    }
-    let at = new[mention].span.start;
-    let line = Span { start: at, end: at }.whole_lines(new.source());
-    let text = line.of(new.source());
-    let same = old.source().lines().find(|it| it.trim_end() == text.trim_end())?;
-    let at = Span::within(old.source(), same).start + (at - line.start);
-    old.mentions_at(at)
-        .iter()
-        .copied()
-        .find(|&it| std::mem::discriminant(&old[it].form) == std::mem::discriminant(&new[mention].form))
 }

@@ -1,13 +1,12 @@
-//! Which parts of a changed file are new, and which names may now mean something else, there or in other files.
+//! Which names may now mean something else, in a changed file or in others.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
 use super::comparison::Comparison;
 use super::difference::Pair;
+use super::new_parts::ChangedLines;
 use crate::layout::FileId;
-use crate::outline::{ALL, Definition, DefinitionId, Form, Kind, Outline, ScopeId, Space};
+use crate::outline::{ALL, DefinitionId, Kind, Outline, ScopeId, Space};
 use crate::resolve::{Resolver, Symbol, Value};
 use crate::span::Span;
 
@@ -49,21 +48,22 @@ impl Suspects {
     /// Takes in one file's change, and gives the parts of it that are new.
     pub fn add(&mut self, change: &Comparison) -> Vec<Span> {
         let (file, old, new) = (change.file, change.old, change.new);
-        let (removed, added) =
-            (lines_missing_from(old.source(), new.source()), lines_missing_from(new.source(), old.source()));
+        let lines = ChangedLines::between(old.source(), new.source());
+        let (removed, added) = (&lines.removed, &lines.added);
         let own = self.own.entry(file).or_default();
-        own.extend(defined_on(old, &removed).chain(defined_on(new, &added)).map(String::from));
+        own.extend(defined_on(old, removed).chain(defined_on(new, added)).map(String::from));
         let has_lost_wildcard = own.contains(ALL);
         for pair in change.difference.pairs() {
             self.add_pair(change, pair);
         }
+        self.share(file, members_lost_with_their_owners(change));
         let package = |outline: &Outline| outline.package.map(|it| outline.text(it).to_owned());
         self.share(file, package(old).filter(|was| package(new).is_some_and(|is| is != *was)));
         let is_on =
             |lines: &[Span], outline: &Outline, id: DefinitionId| is_within(lines, outline.position(id));
         for class in old
             .ids()
-            .filter(|&id| old[id].kind.has_members() && !old.name(id).is_empty() && is_on(&removed, old, id))
+            .filter(|&id| old[id].kind.has_members() && !old.name(id).is_empty() && is_on(removed, old, id))
         {
             self.share(file, inherited_no_longer(change, class));
         }
@@ -78,7 +78,7 @@ impl Suspects {
             return vec![Span::new(0, new.source().len())];
         }
         // A line that is gone may have bound a variable, which then is among the file's own suspects.
-        with_functions_around(new, &added)
+        lines.new_parts(new)
     }
 
     fn add_pair(&mut self, change: &Comparison, pair: &Pair) {
@@ -95,15 +95,6 @@ impl Suspects {
                     .filter(|&&it| old.is_member(it))
                     .map(|&it| old.name(it).to_owned());
                 self.lost.push((file, old.name(id).into(), members.collect()));
-                // A class that has a new name still has objects, whose users need not have been edited.
-                if let Some(heir) = change
-                    .difference
-                    .gained_beside(id)
-                    .find(|&it| new[it].kind == Kind::Class && old[id].kind == Kind::Class)
-                {
-                    let is_lost = |name: &&str| new.members_named(heir, name).is_empty();
-                    self.share(file, old.members(id).iter().map(|&it| old.name(it)).filter(is_lost));
-                }
             }
             (None, Some(&id)) if is_at_top(new, id) => _ = self.gained.insert(new.name(id).into(), file),
             (Some(_), Some(&last))
@@ -136,6 +127,23 @@ impl Suspects {
     }
 }
 
+/// A type that has a new name still has objects, whose users need not have been edited.
+fn members_lost_with_their_owners<'a>(change: &Comparison<'a>) -> Vec<&'a str> {
+    let (old, new) = (change.old, change.new);
+    let members = |outline: &'a Outline| {
+        let owned = outline.ids().filter(|&id| outline.is_member(id) && !outline.is_local(id));
+        let named =
+            owned.filter_map(|id| Some((outline.qualified_name(outline.owner(id)?), outline.name(id))));
+        named.collect::<BTreeSet<_>>()
+    };
+    let owners = |all: &BTreeSet<(String, &str)>| all.iter().map(|it| it.0.clone()).collect::<BTreeSet<_>>();
+    let (was, is) = (members(old), members(new));
+    let (old_owners, new_owners) = (owners(&was), owners(&is));
+    let of_gained: BTreeSet<_> = is.iter().filter(|it| !old_owners.contains(&it.0)).map(|it| it.1).collect();
+    let of_lost = was.iter().filter(|it| !of_gained.is_empty() && !new_owners.contains(&it.0));
+    of_lost.map(|it| it.1).filter(|it| !of_gained.contains(it)).collect()
+}
+
 /// The members that a class had from its bases, and has no longer.
 fn inherited_no_longer<'a>(change: &Comparison<'a>, class: DefinitionId) -> Vec<&'a str> {
     let (before, after) = (change.before, change.after);
@@ -150,17 +158,6 @@ fn inherited_no_longer<'a>(change: &Comparison<'a>, class: DefinitionId) -> Vec<
         after.member(&Value::object(change.symbol(kept)), name, Space::Any, change.file).symbols.is_empty()
     };
     before.ancestors(change.symbol(class)).iter().flat_map(members).filter(is_lost).collect()
-}
-
-/// The lines of `text` that `other` lacks, or has less often.
-pub fn lines_missing_from(text: &str, other: &str) -> Vec<Span> {
-    let mut counts: FxHashMap<&str, isize> = FxHashMap::default();
-    text.lines().for_each(|line| *counts.entry(line).or_default() += 1);
-    other.lines().for_each(|line| *counts.entry(line).or_default() -= 1);
-    text.lines()
-        .filter(|line| counts[line] > 0 && !line.trim().is_empty())
-        .map(|line| Span::within(text, line))
-        .collect()
 }
 
 fn is_within(lines: &[Span], at: u32) -> bool {
@@ -181,34 +178,4 @@ fn defined_on<'a>(outline: &'a Outline, lines: &'a [Span]) -> impl Iterator<Item
                     .any(|&it| outline[it].kind == Kind::Parameter && is_within(lines, outline.position(it))))
     };
     outline.ids().filter(is_changed).map(|id| outline.name(id))
-}
-
-/// A new line can change what the variables of its function hold, and the call that it is an argument of.
-fn with_functions_around(outline: &Outline, lines: &[Span]) -> Vec<Span> {
-    let holds_one = |span: &Span| {
-        lines.get(lines.partition_point(|it| it.end <= span.start)).is_some_and(|it| it.start < span.end)
-    };
-    let is_small = |it: &&Definition| {
-        it.kind.is_callable() && !it.name.is_empty()
-            || matches!(it.kind, Kind::Variable | Kind::Field | Kind::Alias)
-    };
-    let definitions = outline.ids().map(|id| &outline[id]).filter(is_small).map(|it| it.extent);
-    let calls =
-        outline.expression_ids().filter(|&it| matches!(outline[it].form, Form::Call(..) | Form::New(..)));
-    let callees = calls.filter(|&it| holds_one(&outline[it].span)).filter_map(|it| match outline[it].form {
-        Form::Call(callee, _) | Form::New(callee, _) => Some(outline[outline.head(callee)].span),
-        _ => None,
-    });
-    let mut spans: Vec<_> = definitions
-        .filter(holds_one)
-        .chain(callees)
-        .chain(lines.iter().copied())
-        .filter(|it| !it.is_empty())
-        .collect();
-    spans.sort_unstable();
-    spans.dedup_by(|next, open| {
-        open.end = if next.start <= open.end { open.end.max(next.end) } else { return false };
-        true
-    });
-    spans
 }

@@ -25,6 +25,12 @@ pub enum Fault {
         owner: String,
         nearest: Option<String>,
     },
+    /// Nothing defines a member of this name, and its object seems to be of the class. Only its proof finds that.
+    Invented {
+        object: String,
+        class: String,
+        nearest: Option<String>,
+    },
     TooFewArguments {
         missing: Vec<String>,
     },

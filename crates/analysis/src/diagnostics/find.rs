@@ -1,6 +1,6 @@
 use super::fault::{Diagnostic, Fault};
 use super::selection::Selection;
-use super::{calls, cycles, duplicates, members, names, package_cycles, packages, standard};
+use super::{calls, cycles, duplicates, invented, members, names, package_cycles, packages, standard};
 use crate::files::Pace;
 use crate::layout::FileId;
 use crate::outline::{Expr, Form, Outline, Region};
@@ -59,9 +59,10 @@ fn of_mention(r: &Resolver, file: FileId, mention: Expr) -> Option<Diagnostic> {
         Form::Name(_) => {
             names::undefined(r, file, mention).or_else(|| names::read_too_early(r, file, mention))
         }
-        _ => members::missing(r, file, mention),
+        _ => members::missing(r, file, mention).or_else(|| invented::unfollowed(r, file, mention)),
     };
-    let fault = fault.or_else(|| standard::missing(r, file, mention));
+    let fault =
+        fault.or_else(|| standard::missing(r, file, mention)).or_else(|| standard::misfit(r, file, mention));
     let fault = fault.or_else(|| calls::misfit(r, file, outline.call_of(mention)?))?;
     let (at, name) = (outline[mention].span.start, outline.spelling(mention).into());
     Some(Diagnostic { file, at, name, fault, mention: Some(mention) })

@@ -255,13 +255,14 @@ pub fn in_records(r: &Resolver, file: FileId, selection: &Selection) -> Vec<Diag
         let name = r.outline(class.file).label(class.id).into();
         (!missing.is_empty()).then_some(Diagnostic {
             file,
-            at: record.at,
+            at: record.span.start,
             name,
             fault: Fault::MissingFields { missing },
             mention: None,
         })
     };
-    let is_selected =
-        |it: &&Record| r.language(file).checks.proves.contains(Proves::RECORDS) && selection.has(it.at, "");
+    let is_selected = |it: &&Record| {
+        r.language(file).checks.proves.contains(Proves::RECORDS) && selection.has(it.span.start, "")
+    };
     outline.records.iter().filter(is_selected).filter_map(lacking).collect()
 }

@@ -1,5 +1,7 @@
 //! Names that nothing defines or imports.
 
+use std::collections::BTreeSet;
+
 use super::fault::{Diagnostic, Fault};
 use super::packages;
 use crate::checks::Proves;
@@ -78,7 +80,7 @@ pub fn prove(r: &Resolver, found: &Diagnostic) -> Option<(Verdict, Fault)> {
     let home = others
         .clone()
         .find(|(_, it)| it.kind != Kind::Alias && is_offered(it.flags) && !is_plain_variable(it.kind, name));
-    let fault = match (home, nearest_in_scope(outline, mention)) {
+    let fault = match (home, nearest_in_scope(outline, mention).or_else(|| nearest_global(r, file, name))) {
         _ if !matches!(language.sharing, Sharing::Imports) => {
             Fault::Undefined { nearest: nearest_in_scope(outline, mention) }
         }
@@ -148,13 +150,29 @@ fn declares_global(r: &Resolver, file: FileId, name: &str) -> bool {
         let line = Span { start: at, end: at }.whole_lines(text).of(text);
         let is_set = outline.region_at(at) != Some(Region::Comment) && line.contains(['=', ',']);
         let before = line.split(name).next().unwrap_or_default();
+        // As a key, such a word only builds another table of names.
+        let is_object = |it: &str| {
+            is_among(objects, it)
+                && !before.contains(&format!("{it}':"))
+                && !before.contains(&format!("{it}\":"))
+        };
+        let is_on_global_object = before.ends_with(['.', '"', '\'']) && words(before).any(is_object);
         (is_ambient
             && outline
                 .defined_at(at)
                 .iter()
                 .any(|&id| outline[id].kind != Kind::Alias && !outline.is_member(id)))
-            || (is_set && words(before).any(|it| is_among(objects, it)) && before.ends_with(['.', '"', '\'']))
+            || (is_set && is_on_global_object)
     })
+}
+
+/// One that the file uses too, since the tables are long enough to have a neighbour for any name.
+fn nearest_global(r: &Resolver, file: FileId, name: &str) -> Option<String> {
+    let (outline, language) = (r.outline(file), r.language(file));
+    let names = outline.expression_ids().filter(|&it| matches!(outline[it].form, Form::Name(_)));
+    let names: BTreeSet<_> = names.map(|it| outline.spelling(it)).collect();
+    nearest(name, names.into_iter())
+        .filter(|it| (language.checks.is_global)(it) || is_among(language.library.builtins, it))
 }
 
 /// A name in reach that is spelled nearly so, or the same name on the method's own object.

@@ -1,5 +1,5 @@
 use super::fault::{Diagnostic, Fault};
-use super::{calls, dependencies, members, names, standard};
+use super::{calls, dependencies, invented, members, names, standard};
 use crate::checks::Inspection;
 use crate::languages::other::is_fixture;
 use crate::layout::FileId;
@@ -32,14 +32,15 @@ impl<'a> Prover<'a> {
         self.inspection.probed.iter().any(|it| it.contains(at))
     }
 
-    /// Whether the project has told its checkers to pass over a place. The mark may be on any line of a call or an import.
+    /// Whether the project has told its checkers to pass over a place. The mark may be on any line of a call, an import or a literal.
     pub fn is_silenced(&self, at: u32) -> bool {
         let (outline, checks) = (self.r.outline(self.file), &self.r.language(self.file).checks);
         let (text, mention) = (outline.source(), outline.mentions_at(at).first());
         let call = mention.and_then(|&it| outline.call_of(it)).map(|it| outline[it].span);
         let import =
             outline.defined_at(at).first().filter(|_| mention.is_some()).map(|&it| outline[it].extent);
-        let lines = call.or(import).unwrap_or(Span { start: at, end: at }).whole_lines(text);
+        let literal = outline.records.iter().map(|it| it.span).find(|it| it.start == at);
+        let lines = call.or(import).or(literal).unwrap_or(Span { start: at, end: at }).whole_lines(text);
         let before = text[..lines.start as usize].lines().next_back().unwrap_or_default();
         lines.of(text).lines().any(|line| (checks.is_silenced)(text, line, before))
     }
@@ -48,7 +49,8 @@ impl<'a> Prover<'a> {
     pub fn prove(&self, found: &Diagnostic) -> Option<(Verdict, Fault)> {
         let r = self.r;
         let as_it_is = |verdict: Option<Verdict>| Some((verdict?, found.fault.clone()));
-        let is_of_an_object = found.fault.is_of_a_call() || matches!(found.fault, Fault::NoMember { .. });
+        let is_of_an_object = found.fault.is_of_a_call()
+            || matches!(found.fault, Fault::NoMember { .. } | Fault::Invented { .. });
         match &found.fault {
             _ if is_of_an_object && self.is_probed(found.at) => None,
             _ if self.is_expected(found.at) || self.is_silenced(found.at) => None,
@@ -56,6 +58,7 @@ impl<'a> Prover<'a> {
             Fault::NoMember { owner, .. } => {
                 standard::prove(r, found).or_else(|| members::prove(r, found, owner))
             }
+            Fault::Invented { object, .. } => invented::prove(r, found, object),
             Fault::NoModule | Fault::UnknownPackage { .. } => {
                 let language = r.language(found.file);
                 match (language.checks.place_of_import)(r.layout(), r.path(found.file), &found.name) {
@@ -66,7 +69,7 @@ impl<'a> Prover<'a> {
                 }
             }
             Fault::TooFewArguments { .. } | Fault::TooManyArguments | Fault::UnknownKeyword { .. } => {
-                as_it_is(calls::prove(r, found))
+                as_it_is(standard::prove_misfit(r, found).or_else(|| calls::prove(r, found)))
             }
             Fault::Cycle { is_certain: false, .. } => as_it_is(Some(Verdict::Possible)),
             Fault::Unbound

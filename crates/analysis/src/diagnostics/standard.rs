@@ -1,9 +1,9 @@
-//! Modules and names that a language's standard library lacks in every version.
+//! Modules and names that a language's standard library lacks, and calls that it refuses, in every version.
 
 use super::fault::{Diagnostic, Fault};
 use super::members::is_set_from_outside;
 use crate::layout::FileId;
-use crate::outline::{Expr, Form, Place};
+use crate::outline::{ALL, Expr, Form, Place, ScopeId};
 use crate::references::Verdict;
 use crate::resolve::{Resolver, Value};
 use crate::words::{is_among, nearest};
@@ -51,4 +51,47 @@ pub fn prove(r: &Resolver, found: &Diagnostic) -> Option<(Verdict, Fault)> {
     let (name, owner, names) = asked(r, found.file, found.mention?)?;
     let is_added = is_set_from_outside(r, found.file, name, &[owner.rsplit('.').next()?]);
     (!is_added).then(|| (Verdict::Sure, Fault::NoMember { owner, nearest: nearest(name, names.split(' ')) }))
+}
+
+/// A builtin has no module. A wildcard import may hide one, as NumPy's does `sum`.
+fn callee_of(r: &Resolver, file: FileId, mention: Expr) -> Option<String> {
+    let (outline, name) = (r.outline(file), r.outline(file).spelling(mention));
+    let is_builtin = matches!(outline[mention].form, Form::Name(_))
+        && r.meaning(file, mention).route.is_empty()
+        && r.value(file, mention) == Value::outside("", name)
+        && outline.named(ScopeId::FILE, ALL).is_empty();
+    if is_builtin { Some(name.into()) } else { module_of(r, file, mention).filter(|it| it.contains('.')) }
+}
+
+pub fn misfit(r: &Resolver, file: FileId, mention: Expr) -> Option<Fault> {
+    let outline = r.outline(file);
+    let Form::Call(_, arguments) = outline[outline.call_of(mention)?].form else { return None };
+    let signature = (r.language(file).checks.standard_signature)(&callee_of(r, file, mention)?)?;
+    let (mut positional, mut is_spread) = (0, false);
+    for &argument in &outline[arguments] {
+        match (outline[argument].form, signature.keywords) {
+            (Form::Keyword(label, _), Some(known)) if !is_among(known, outline.spelling(label)) => {
+                let keyword = outline.spelling(label);
+                let nearest = nearest(keyword, known.split(' '));
+                return Some(Fault::UnknownKeyword { keyword: keyword.into(), nearest });
+            }
+            (Form::Keyword(..), _) => {}
+            (Form::Spread(_), _) => is_spread = true,
+            _ => positional += 1,
+        }
+    }
+    if signature.most_positional.is_some_and(|most| positional > most) {
+        return Some(Fault::TooManyArguments);
+    }
+    (!is_spread && outline[arguments].len() < signature.fewest)
+        .then(|| Fault::TooFewArguments { missing: vec![String::new()] })
+}
+
+/// The project may have put a function of its own in the library's place.
+pub fn prove_misfit(r: &Resolver, found: &Diagnostic) -> Option<Verdict> {
+    let callee = callee_of(r, found.file, found.mention?)?;
+    let (module, name) = callee.rsplit_once('.').unwrap_or(("builtins", &callee));
+    let is_own = !(r.language(found.file).checks.has_closed_scope)(r.path(found.file), r.outline(found.file))
+        || is_set_from_outside(r, found.file, name, &[module.rsplit('.').next()?]);
+    (!is_own).then_some(Verdict::Sure)
 }

@@ -241,8 +241,8 @@ impl<'a> Builder<'a> {
         key
     }
 
-    pub fn record(&self, at: impl Into<Span>, shape: Expr, keys: impl IntoIterator<Item = Expr>) {
-        let record = Record { at: at.into().start, shape, keys: self.list(keys) };
+    pub fn record(&self, span: impl Into<Span>, shape: Expr, keys: impl IntoIterator<Item = Expr>) {
+        let record = Record { span: span.into(), shape, keys: self.list(keys) };
         self.outline.borrow_mut().records.push(record);
     }
 

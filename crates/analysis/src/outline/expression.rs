@@ -105,7 +105,7 @@ pub struct Expression {
 /// A literal or a pattern that must name every required field of its type.
 #[derive(Clone, Copy, Debug)]
 pub struct Record {
-    pub at: u32,
+    pub span: Span,
     /// A value of the type.
     pub shape: Expr,
     pub keys: List,

@@ -6,7 +6,7 @@ use ruff_python_ast::{ExceptHandler, Expr as Node, Stmt};
 use super::dependencies::unknown_package;
 use super::flow::unbound_reads;
 use super::imports::import;
-use super::library::{is_global, is_special, names_in_standard_module};
+use super::library::{is_global, is_special, names_in_standard_module, standard_signature};
 use super::reader::{last_name, span_of_block};
 use super::syntax::{parse, span};
 use crate::checks::{Checks, Inspection, Proves};
@@ -19,6 +19,7 @@ pub const CHECKS: Checks = Checks {
     proves: Proves::NAMES
         .union(Proves::EXPORTS)
         .union(Proves::MEMBERS)
+        .union(Proves::INVENTED_MEMBERS)
         .union(Proves::CALLS)
         .union(Proves::LOAD_ORDER),
     is_global,
@@ -34,6 +35,7 @@ pub const CHECKS: Checks = Checks {
     place_of_import,
     unknown_package,
     names_in_standard_module: Some(names_in_standard_module),
+    standard_signature,
     // By custom such a module is private.
     may_be_compiled: |layout, path| {
         file_name(path).starts_with('_')
@@ -87,12 +89,12 @@ fn makes_globals(text: &str) -> bool {
             !is_read && !text[..at].ends_with(" in ")
         })
     };
-    // A last argument that is a plain name is the table that the text runs in.
+    // A last argument that is a plain name or a literal is the table that the text runs in.
     let has_own_table = |line: &str| {
         line.trim_end()
             .rsplit_once(", ")
             .and_then(|it| it.1.strip_suffix(')'))
-            .is_some_and(|it| it.chars().all(is_word_character))
+            .is_some_and(|it| it.chars().all(is_word_character) || it.ends_with('}'))
     };
     let runs_text =
         text.lines().any(|it| (it.starts_with("exec(") || it.starts_with("    exec(")) && !has_own_table(it));

@@ -4,10 +4,11 @@ use super::reader::{Reader, keyword_value, last_name, quoted, span_of_block, sub
 use super::syntax::span;
 use crate::outline::{Draft, Expr, Flags, Form, Kind};
 use crate::span::Span;
-use crate::words::{has_word, is_among};
+use crate::words::{has_word, is_among, words};
 
 /// They leave a function's parameters as they are.
 const TRANSPARENT_DECORATORS: &str = "override final cache lru_cache wraps contextmanager asynccontextmanager deprecated total_ordering runtime_checkable";
+const TEST_MARKS: &str = "mark patch skip skipIf skipUnless expectedFailure";
 
 fn flags_of(decorator: &Node) -> Flags {
     let is_true = |value: &Node| value.as_boolean_literal_expr().is_some_and(|it| it.value);
@@ -118,8 +119,13 @@ impl Reader<'_> {
         let function =
             b.define(kind, span(&node.name), span(node)).flag(flags).flag_if(node.is_async, Flags::ASYNC);
         function.flag_if(name.starts_with("test"), Flags::TEST);
+        // A runner finds a test by its name alone, so what marks or patches one has not registered it.
+        let is_marked_test = name.starts_with("test")
+            && node.decorator_list.iter().all(|it| {
+                words(self.text(it).split('(').next().unwrap_or_default()).any(|it| is_among(TEST_MARKS, it))
+            });
         function.flag_if(
-            flags.difference(Flags::STATIC).is_empty() && self.always_runs(span(node)),
+            (is_marked_test || flags.difference(Flags::STATIC).is_empty()) && self.always_runs(span(node)),
             Flags::HIDING,
         );
         let calls_base = || span_of_block(&node.body).of(b.text).contains(&format!("super().{name}("));

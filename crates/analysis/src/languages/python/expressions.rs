@@ -1,4 +1,4 @@
-use ruff_python_ast::{self as ast, ArgOrKeyword, BoolOp, Expr as Node, Operator, UnaryOp};
+use ruff_python_ast::{self as ast, ArgOrKeyword, BoolOp, CmpOp, Expr as Node, Operator, UnaryOp};
 
 use super::reader::{Reader, last_name, quoted, subscripts};
 use super::syntax::{MAX_DEPTH, span};
@@ -91,7 +91,9 @@ impl Reader<'_> {
             Node::Compare(it) => {
                 self.expression(&it.left);
                 self.all(&it.comparators);
-                Expr::PLAIN
+                // An array or a query's column gives another of its kind.
+                let is_fixed = |it: &CmpOp| matches!(it, CmpOp::Is | CmpOp::IsNot | CmpOp::In | CmpOp::NotIn);
+                if it.ops.iter().all(is_fixed) { Expr::PLAIN } else { Expr::UNKNOWN }
             }
             Node::Slice(it) => {
                 [&it.lower, &it.upper, &it.step]

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::checks::StandardSignature;
 use crate::language::{Library, Protocols, Rule, Shape};
 use crate::words::is_among;
 
@@ -99,4 +100,18 @@ pub fn names_in_standard_module(module: &str) -> Option<&'static str> {
     static MODULES: LazyLock<FxHashMap<&str, &str>> =
         LazyLock::new(|| STANDARD_NAMES.lines().filter_map(|line| line.split_once(": ")).collect());
     MODULES.get(module).copied()
+}
+
+/// A line for each function and class. `scripts/python-signatures.py` writes it, and gives its format.
+const STANDARD_SIGNATURES: &str = include_str!("signatures.txt");
+
+pub fn standard_signature(name: &str) -> Option<StandardSignature> {
+    static LINES: LazyLock<FxHashMap<&str, &str>> =
+        LazyLock::new(|| STANDARD_SIGNATURES.lines().filter_map(|line| line.split_once(": ")).collect());
+    let mut parts = LINES.get(name)?.splitn(3, ' ');
+    Some(StandardSignature {
+        fewest: parts.next()?.parse().ok()?,
+        most_positional: parts.next()?.parse().ok(),
+        keywords: Some(parts.next().unwrap_or_default()).filter(|&it| it != "**"),
+    })
 }

@@ -17,6 +17,7 @@ pub const CHECKS: Checks = Checks {
     proves: Proves::KNOWN_NAMES
         .union(Proves::EXPORTS)
         .union(Proves::MEMBERS)
+        .union(Proves::INVENTED_MEMBERS)
         .union(Proves::CALLS)
         .union(Proves::RECORDS)
         .union(Proves::DECLARATION_ORDER),

@@ -4,7 +4,6 @@ use oxc_ast::ast::{
 };
 
 use super::functions::Function;
-use super::modules::is_exports;
 use super::objects::Purpose;
 use super::reader::Reader;
 use crate::outline::{Expr, Form, Kind, Place, Space};
@@ -122,14 +121,14 @@ impl Reader<'_> {
     pub fn identifier(&self, name: &ast::IdentifierReference) -> Expr {
         match name.name.as_str() {
             "undefined" => Expr::NOTHING,
-            "exports" => self.own_module(),
+            name if self.is_exports(name) => self.own_module(),
             _ => self.b.name(self.span(name), Space::Value),
         }
     }
 
     pub fn member(&self, node: &MemberExpression) -> Expr {
         let b = self.b;
-        if is_exports(self.text(node)) {
+        if self.is_exports(self.text(node)) {
             return self.own_module();
         }
         let object = self.expression(node.object());

@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript, also as the scripts of Vue and Svelte.
 
+mod auto_imports;
 mod checks;
 mod components;
 mod declarations;
@@ -47,6 +48,7 @@ pub static LANGUAGE: Language = Language {
     is_keyword: |path, word| is_among(KEYWORDS, word) && Dialect::of(extension(path)).is_some(),
     habits: Habits::DYNAMIC.union(Habits::EXPLICIT_EXPORTS),
     import: imports::import,
+    global: auto_imports::supplied,
     spellings: imports::spellings,
     stands_in_for: runner::mocked_module,
     marks,

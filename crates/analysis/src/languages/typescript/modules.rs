@@ -15,10 +15,6 @@ use crate::words::occurrences;
 
 const EXPORT: Flags = Flags::EXPORTED.union(Flags::UNBOUND);
 
-pub fn is_exports(code: &str) -> bool {
-    matches!(code, "exports" | "module.exports")
-}
-
 impl<'a> Reader<'a> {
     pub fn module(&self, quoted: &impl GetSpan) -> Expr {
         self.b.inert(self.span(quoted));
@@ -51,6 +47,10 @@ impl<'a> Reader<'a> {
             self.b.string(name);
             self.b.member(module, name, Space::Any);
         }
+    }
+
+    pub fn is_exports(&self, code: &str) -> bool {
+        code == "module.exports" || (code == "exports" && !self.has_export_statement)
     }
 
     pub fn own_module(&self) -> Expr {
@@ -153,13 +153,13 @@ impl<'a> Reader<'a> {
 
     /// `module.exports = value` or `exports.name = value`.
     pub fn assigned_export(&self, node: &ast::AssignmentExpression) -> Option<Expr> {
-        if self.text(&node.left) == "exports" {
+        if self.text(&node.left) == "exports" && !self.has_export_statement {
             return Some(self.expression(&node.right));
         }
         let (object, member) = self.dotted(node.left.as_member_expression()?)?;
         let name = match self.text(&node.left) {
             "module.exports" => self.b.implied(WHOLE),
-            _ if is_exports(self.text(object)) => member,
+            _ if self.is_exports(self.text(object)) => member,
             _ => return None,
         };
         self.b.inert(self.span(object));

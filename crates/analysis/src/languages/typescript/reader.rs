@@ -11,6 +11,8 @@ use crate::span::Span;
 pub struct Reader<'a> {
     pub b: &'a Builder<'a>,
     pub is_typed: bool,
+    /// With an `export` statement in the file, `exports` is a name like any other.
+    pub has_export_statement: bool,
     /// Where in the file the parsed text starts. It wraps for a text that was given a prefix.
     pub offset: Cell<u32>,
     /// The JSDoc comments, by where the code that they are about starts.
@@ -32,6 +34,9 @@ impl Reader<'_> {
         let reader = Reader {
             b,
             is_typed,
+            has_export_statement: program.body.iter().any(|it| {
+                matches!(it, Statement::ExportNamedDeclaration(_) | Statement::ExportDefaultDeclaration(_))
+            }),
             offset: Cell::new(offset),
             documentation: RefCell::default(),
             this: Cell::new(None),

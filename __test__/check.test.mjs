@@ -346,6 +346,16 @@ test("the CI step fails on a merge of a new caller with a rename on main", async
   assert.equal(code, 1);
 });
 
+test("a file that has only stopped being tracked breaks nothing for sure", async (world) => {
+  const root = library(world);
+  world.git(root, "rm", "--quiet", "src/csv.ts");
+  assert.equal((await world.shell(root, "check")).code, 1);
+  world.write(root, { ".gitignore": "csv.ts\n" });
+  const { code, stdout } = await world.shell(root, "check");
+  assert.match(stdout, /possibly broken, as src\/csv\.ts is gone/);
+  assert.equal(code, 0);
+});
+
 test("an import of a file that git ignores, or that is no code, is no mistake", async (world) => {
   const root = library(world);
   const imports = (...names) => names.map((name) => `import "./${name}";\n`).join("");

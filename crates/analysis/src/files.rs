@@ -20,6 +20,11 @@ pub trait Files: Send + Sync {
         false
     }
 
+    /// Whether git would pass over a file at a path.
+    fn is_ignored(&self, _path: &str) -> bool {
+        false
+    }
+
     /// What a folder holds, listed or not. `None` if that cannot be told, as behind a link that leaves the project.
     fn names_on_disk(&self, folder: &str) -> Option<Vec<String>>;
 

@@ -64,6 +64,10 @@ impl Files for Disk {
             || unlisted::may_be_at(&self.tree.root, &self.environment, path, extensions)
     }
 
+    fn is_ignored(&self, path: &str) -> bool {
+        crate::ignore::is_withheld(&self.tree.root, &self.environment, path)
+    }
+
     fn names_on_disk(&self, folder: &str) -> Option<Vec<String>> {
         match files::inside(&self.tree.root, folder).and_then(fs::read_dir) {
             Ok(entries) => {

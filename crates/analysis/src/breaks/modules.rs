@@ -39,6 +39,8 @@ impl Comparison<'_> {
         if let Some(name) = spellings.first().filter(|_| parsed.len() < importers.len()) {
             hits.extend(Search::among(r, name, &[], &unparsed).hits);
         }
+        // A file that git now ignores has only stopped being tracked, and a build may write it.
+        let may_be_built = r.workspace.is_ignored(path);
         for &file in &parsed {
             let outline = r.outline(file);
             for expr in outline.expression_ids() {
@@ -54,7 +56,7 @@ impl Comparison<'_> {
                     Value::Module(imported, _)
                         if imported == self.file && !matches!(r.value(file, expr), Value::Module(..)) =>
                     {
-                        if outline.region_at(at) == Some(Region::String) {
+                        if may_be_built || outline.region_at(at) == Some(Region::String) {
                             Verdict::Possible
                         } else {
                             Verdict::Sure

@@ -30,6 +30,9 @@ impl Comparison<'_> {
         let names_lost_namespace = |object: Expr| {
             self.old.owner(lost).is_some_and(|it| self.old.name(it) == self.new.spelling(object))
                 && !r.meaning(self.file, object).is_found()
+                && self.new.ids().all(|id| {
+                    self.new[id].kind != Kind::Namespace || self.new.name(id) != self.new.spelling(object)
+                })
         };
         let judge = |mention| {
             let meaning = r.meaning(self.file, mention);

@@ -135,9 +135,12 @@ fn is_built_plainly(r: &Resolver, class: Symbol, constructors: &[Callable]) -> b
 
 /// A record whose options and descriptions of fields leave its parameters as its fields are.
 fn is_spelled_simply(class: &str) -> bool {
-    !["field(", "Field(", "ib(", "init=", "kw_only", "KW_ONLY", "attr", "define", "frozen\n", "pydantic"]
-        .iter()
-        .any(|it| class.contains(it))
+    ![
+        "field(", "Field(", "ib(", "init=", "kw_only", "KW_ONLY", "attr", "define", "frozen\n", "frozen(",
+        "pydantic",
+    ]
+    .iter()
+    .any(|it| class.contains(it))
 }
 
 /// A parameter whose type has no value may be left out.

@@ -153,6 +153,8 @@ fn is_closed_type(r: &Resolver, found: &Diagnostic, value: &Value, family: &[Sym
     // A class is a function too, and a private name is spelled otherwise outside its class.
     if (matches!(value, Value::Type(_)) && matches!(name, "name" | "length" | "call" | "apply" | "bind"))
         || name.contains("__")
+        || (name == "register" && family.iter().any(|&it| r.definition(it).is(Flags::ABSTRACT)))
+        || (matches!(value, Value::Parameter(_)) && may_be_mixed_in(r, class, name))
     {
         return false;
     }
@@ -161,6 +163,23 @@ fn is_closed_type(r: &Resolver, found: &Diagnostic, value: &Value, family: &[Sym
         && (matches!(value, Value::Type(_)) || r.members_of_kind(class, Kind::Variant).is_empty())
         && !is_set_from_outside(r, class.file, name, &family.iter().map(|&it| r.name(it)).collect::<Vec<_>>())
         && !may_be_an_heirs(r, class, name, value)
+}
+
+/// A class that has no base and that the project never calls may be there for others to combine with theirs.
+fn may_be_mixed_in(r: &Resolver, class: Symbol, name: &str) -> bool {
+    let (outline, own) = (r.outline(class.file), r.name(class));
+    let calls = |text: String| {
+        let is_call = |at: usize| text[at + own.len()..].starts_with('(') && !text[..at].ends_with("class ");
+        occurrences(&text, own).any(|at| is_call(at as usize))
+    };
+    let passes_on = outline.text(r.definition(class).extent).contains("super(");
+    r.has_habit(class.file, Habits::CLASS_BODY_SCOPE)
+        && r.bases(class).is_empty()
+        && !own.starts_with("Test")
+        && (passes_on || r.members_of_kind(class, Kind::Constructor).is_empty())
+        && nearest(name, outline.members(class.id).iter().map(|&id| outline.name(id))).is_none()
+        && !r.files_with(Key::name(own)).into_iter().any(|it| r.text(it).is_some_and(calls))
+        && descendants(r, class, &mut Coverage::default()).is_empty()
 }
 
 /// Whether some code assigns the name on an object that may be the owner's, or names it in a string as `setattr` would.
@@ -200,7 +219,7 @@ pub fn is_set_from_outside(r: &Resolver, home: FileId, name: &str, owners: &[&st
             let line = Span { start: at, end: at }.whole_lines(outline.source()).of(outline.source());
             knows_owner
                 && outline.region_at(at) == Some(Region::String)
-                && ["set", "patch", "define", "add"].iter().any(|it| line.contains(it))
+                && ["set", "patch", "define", "add", "__slots__"].iter().any(|it| line.contains(it))
         };
         occurrences(outline.source(), name)
             .any(|at| outline.mentions_at(at).iter().any(sets) || is_set_by_string(at))

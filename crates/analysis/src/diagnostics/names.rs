@@ -54,15 +54,19 @@ pub fn prove(r: &Resolver, found: &Diagnostic) -> Option<(Verdict, Fault)> {
     if packages::true_name(r, file, mention).is_some() {
         return Some((Verdict::Sure, found.fault.clone()));
     }
+    let is_imported = outline[mention].place == Place::Imported;
+    let has_fallback = || !outline.named(ScopeId::FILE, language.library.protocols.fallback).is_empty();
+    // To import from a submodule also binds its name in its package.
     let is_submodule = || {
-        let has_fallback = !outline.named(ScopeId::FILE, language.library.protocols.fallback).is_empty();
-        has_fallback || (language.submodule)(r.layout(), r.path(file), name).is_some()
+        (is_imported || outline.source().contains(&format!(".{name} import")))
+            && (language.submodule)(r.layout(), r.path(file), name).is_some()
     };
     if !checks.proves.intersects(Proves::NAMES | Proves::KNOWN_NAMES)
         || !(checks.has_closed_scope)(r.path(file), outline)
         || packages::may_be_imported(r, file, mention)
         || is_in_reach_as_another_sort(outline, mention)
-        || (outline[mention].place == Place::Imported && is_submodule())
+        || (is_imported && has_fallback())
+        || is_submodule()
         || (language.has(Habits::DYNAMIC) && is_assigned_as_global(outline, name))
     {
         return None;

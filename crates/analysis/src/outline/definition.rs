@@ -96,6 +96,7 @@ bitflags::bitflags! {
         const UNIQUE = 1 << 27;
         /// It always runs, so it takes the place of an earlier such definition of its name.
         const HIDING = 1 << 28;
+        const POSITIONAL_ONLY = 1 << 29;
     }
 }
 

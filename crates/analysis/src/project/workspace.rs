@@ -103,6 +103,10 @@ impl<'a> Workspace<'a> {
             || self.files.may_have_unlisted(path, extensions)
     }
 
+    pub(crate) fn is_ignored(&self, path: &str) -> bool {
+        self.files.is_ignored(path)
+    }
+
     pub(crate) fn documents(&self) -> Vec<String> {
         self.files.documents()
     }

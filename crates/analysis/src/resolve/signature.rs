@@ -49,7 +49,7 @@ impl<'a> Signature<'a> {
     pub fn named(&self, name: &str) -> Option<Symbol> {
         self.parameters
             .iter()
-            .find(|it| it.name == name && !it.flags.contains(Flags::REST))
+            .find(|it| it.name == name && !it.flags.intersects(Flags::REST | Flags::POSITIONAL_ONLY))
             .map(|it| it.symbol)
     }
 

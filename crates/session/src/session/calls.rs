@@ -208,18 +208,15 @@ impl Session {
             Some(path) => (setup.scope.resolve(path, &self.host.environment))
                 .and_then(|it| self.unindexed_checkout(&Scope::nearest(&it, self.search()), true)),
         };
-        match (checkout, path) {
-            (Some(root), _) => Ok(Codebase::at(&root)),
-            (None, Some(path))
-                if setup.scope.projects().next().is_none()
-                    && self.choose_project(setup, Some(path)).is_err() =>
-            {
-                Err(Error::NoProject(format!(
-                    "{:.200} is in no project. Omit projectPath for this one.",
-                    text::one_line(path)
-                )))
-            }
-            (None, _) => Ok(codebase_of(&self.choose_project(setup, path)?)),
+        if let Some(root) = checkout {
+            return Ok(Codebase::at(&root));
+        }
+        match (self.choose_project(setup, path), path) {
+            // With no index anywhere, the usual error would speak of one.
+            (Err(_), Some(path)) if setup.scope.projects().next().is_none() => Err(Error::NoProject(
+                format!("{:.200} is in no project. Omit projectPath for this one.", text::one_line(path)),
+            )),
+            (project, _) => Ok(codebase_of(&project?)),
         }
     }
 

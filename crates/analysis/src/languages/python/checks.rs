@@ -36,16 +36,13 @@ pub const CHECKS: Checks = Checks {
     unknown_package,
     names_in_standard_module: Some(names_in_standard_module),
     standard_signature,
-    // By custom such a module is private.
-    may_be_compiled: |layout, path| {
-        file_name(path).starts_with('_')
-            && layout.all_paths().any(|it| is_among("c cc cpp pyx rs f90", extension(it)))
-    },
+    may_be_compiled,
     inspect: |_, text| inspect(text),
     is_silenced,
     ..Checks::NONE
 };
 
+const BUILD_FILES: &str = "setup.py pyproject.toml Cargo.toml meson.build CMakeLists.txt";
 /// A block that handles one of these expects its body to fail so.
 const ERRORS_OF_NAMES: &str = "ImportError ModuleNotFoundError NameError UnboundLocalError";
 const ERRORS_OF_OBJECTS: &str = "AttributeError TypeError";
@@ -106,11 +103,23 @@ fn makes_globals(text: &str) -> bool {
             "locals()[",
             "vars()[",
             "vars().update",
+            "meta_path.",
             "global_enum",
             "_convert_(",
         ]
         .iter()
         .any(|it| text.contains(it))
+}
+
+/// By custom such a module is private. Any other is named where the build is described.
+fn may_be_compiled(layout: &Layout, path: &str) -> bool {
+    let name = file_name(path);
+    let is_built = || {
+        let mut builds = layout.all_paths().filter(|it| is_among(BUILD_FILES, file_name(it)));
+        builds.any(|it| layout.read(it).is_some_and(|text| has_word(&text, name)))
+    };
+    layout.all_paths().any(|it| is_among("c cc cpp pyx rs f90", extension(it)))
+        && (name.starts_with('_') || is_built())
 }
 
 fn place_of_import(layout: &Layout, from: &str, name: &str) -> Option<String> {
@@ -158,14 +167,18 @@ fn is_silenced(text: &str, line: &str, _: &str) -> bool {
 
 fn inspect(text: &str) -> Inspection {
     let Some(parsed) = parse(text) else { return Inspection::default() };
-    let mut guards = Guards { text, found: Inspection::default() };
+    let mut guards = Guards { text, found: Inspection::default(), never_run: Vec::new() };
     guards.visit_body(parsed.suite());
-    Inspection { unbound: unbound_reads(parsed.suite()), ..guards.found }
+    let mut unbound = unbound_reads(parsed.suite());
+    unbound.retain(|read| !guards.never_run.iter().any(|it| it.contains(read.start)));
+    Inspection { unbound, ..guards.found }
 }
 
 struct Guards<'a> {
     text: &'a str,
     found: Inspection,
+    /// What only a type checker reads, to which the order of definitions is nothing.
+    never_run: Vec<Span>,
 }
 
 impl Guards<'_> {
@@ -209,6 +222,8 @@ impl Visitor<'_> for Guards<'_> {
                 self.found.guarded.push(span(node));
             }
             Stmt::If(it) => {
+                self.never_run
+                    .extend((last_name(&it.test) == "TYPE_CHECKING").then(|| span_of_block(&it.body)));
                 for test in it.elif_else_clauses.iter().filter_map(|it| it.test.as_ref()).chain([&*it.test]) {
                     self.mark(span(node), test, PROBES_OF_NAMES, PROBES_OF_OBJECTS);
                 }

@@ -182,6 +182,9 @@ impl Reader<'_> {
             let (name, stated) = (parameter.name(), self.annotation(parameter.annotation()));
             let default = self.optional(parameter.default());
             let (flags, declared) = match parameter {
+                AnyParameterRef::NonVariadic(_) if position < list.posonlyargs.len() => {
+                    (Flags::POSITIONAL_ONLY, stated)
+                }
                 AnyParameterRef::NonVariadic(_) if position < positional => (Flags::empty(), stated),
                 AnyParameterRef::NonVariadic(_) => (Flags::KEYWORD_ONLY, stated),
                 _ if position == positional && list.vararg.is_some() => (Flags::REST, b.list_of([stated])),

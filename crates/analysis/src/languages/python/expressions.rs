@@ -47,6 +47,10 @@ impl Reader<'_> {
             Node::Name(_) | Node::Attribute(_)
                 if self.is_in_annotation.get() && last_name(node) == "Self" =>
             {
+                // It must still be imported.
+                if node.is_name_expr() {
+                    b.name(whole, Space::Any);
+                }
                 b.derive(Form::OwnType)
             }
             Node::Name(_) => b.name(whole, Space::Any),

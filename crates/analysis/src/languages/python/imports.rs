@@ -85,7 +85,9 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
         let found = at(layout, path)?;
         let is_file = matches!(found, Import::File(_));
         let is_root = !is_package(root);
-        let counts = if is_standard { is_root && is_above && is_file } else { is_root || is_above };
+        // A stray `__init__.py` may be in a root, but a package's subpackage is none.
+        let may_be_root = is_root || (is_above && (root.is_empty() || !is_package(folder(root))));
+        let counts = if is_standard { is_root && is_above && is_file } else { may_be_root };
         counts.then(|| {
             ((is_root, is_file, is_above, nearness(&join(root, "_"), from), !root.contains("build/")), found)
         })

@@ -49,7 +49,10 @@ async function replay({ name, options, git, check }, records, explain) {
     const { breaks } = await check();
     const sure = breaks.filter(({ places }) => places.some(({ sure }) => sure));
     const rivals = Object.values(RIVALS).map((errors, at) => errors(run, paths).some((it) => !before[at].includes(it)));
-    outcomes.push({ kind: mistake ? mistake.kind : "solved", alarms: [sure.length > 0, ...rivals] });
+    outcomes.push({
+      kind: mistake ? mistake.kind : "solved",
+      alarms: [sure.length > 0, ...rivals, breaks.some(({ places }) => places.length > 0)],
+    });
     if (mistake && sure.length === 0)
       explain(`${task} is missed${rivals[0] ? ", though not by ty" : ""}: ${mistake.error}: ${mistake.code}`);
     if (!mistake && sure.length > 0) explain(`${task} is solved, and yet ${sure[0].message}`);
@@ -74,7 +77,7 @@ export const patches = {
           ...(await replay(cloneOf(world, source), records, explain && isTuned ? console.error : () => {})),
         );
       }
-      const alarms = (all) => [0, 1, 2].map((at) => [sum(all.map(({ alarms }) => Number(alarms[at]))), all.length]);
+      const alarms = (all) => [0, 1, 2, 3].map((at) => [sum(all.map(({ alarms }) => Number(alarms[at]))), all.length]);
       const [mistakes, solved] = [false, true].map((is) =>
         alarms(outcomes.filter(({ kind }) => (kind === "solved") === is)),
       );
@@ -103,7 +106,11 @@ export const patches = {
     }
     return {
       targets,
-      table: { title: "Recorded patches that raise an alarm", head: ["", "`check`", "ty", "ruff"], rows },
+      table: {
+        title: "Recorded patches that raise an alarm",
+        head: ["", "`check`", "ty", "ruff", "`check`, with the possible ones"],
+        rows,
+      },
     };
   },
 };

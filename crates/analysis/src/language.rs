@@ -239,10 +239,13 @@ pub struct Protocols {
     pub enter: &'static str,
     /// It answers for any member that the class or module lacks.
     pub fallback: &'static str,
+    /// A class's field that holds an object with it gives its result, and not that object.
+    pub descriptor: &'static str,
 }
 
 impl Protocols {
-    pub const NONE: Self = Self { call: "()", index: "[]", iterate: "", enter: "", fallback: "" };
+    pub const NONE: Self =
+        Self { call: "()", index: "[]", iterate: "", enter: "", fallback: "", descriptor: "" };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

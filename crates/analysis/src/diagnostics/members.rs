@@ -19,7 +19,10 @@ pub fn missing(r: &Resolver, file: FileId, mention: Expr) -> Option<Fault> {
     let Form::Member(object, _) = outline[mention].form else { return None };
     let is_added = outline[mention].place == Place::Key
         || (outline[mention].place == Place::Written && r.has_habit(file, Habits::DYNAMIC));
-    let is_absent = meaning.symbols.is_empty() && meaning.route.is_empty() && meaning.rest == Rest::Absent;
+    let is_absent = meaning.symbols.is_empty()
+        && meaning.route.is_empty()
+        && (meaning.rest == Rest::Absent
+            || (meaning.rest == Rest::Unlisted && names_variant(r, file, mention, object)));
     if !is_absent || is_added || (r.language(file).checks.is_universal)(outline.spelling(mention)) {
         return None;
     }
@@ -29,6 +32,16 @@ pub fn missing(r: &Resolver, file: FileId, mention: Expr) -> Option<Fault> {
         value => r.classes_of(&value).first().map(|it| r.outline(it.file).label(it.id))?.into(),
     };
     Some(Fault::NoMember { owner, nearest: None })
+}
+
+/// An enum's base is a library's, which gives it methods and no values.
+fn names_variant(r: &Resolver, file: FileId, mention: Expr, object: Expr) -> bool {
+    let (outline, value) = (r.outline(file), r.value(file, object));
+    let is_enum = |&it: &Symbol| !r.members_of_kind(it, Kind::Variant).is_empty();
+    matches!(value, Value::Type(_))
+        && r.classes_of(&value).iter().any(is_enum)
+        && outline.call_of(mention).is_none()
+        && (outline.spelling(mention).starts_with(char::is_uppercase) || !r.has_habit(file, Habits::DYNAMIC))
 }
 
 pub fn prove(r: &Resolver, found: &Diagnostic, owner: &str) -> Option<(Verdict, Fault)> {

@@ -125,8 +125,22 @@ impl Resolver<'_> {
                 self.result(found.symbol).substitute(&found.bindings)
             }
             Kind::Function | Kind::Constructor => Value::Function(found.clone()),
+            Kind::Field if !definition.is(Flags::UNBOUND) => self.past_descriptor(
+                self.symbol_value(found.symbol).substitute(&found.bindings),
+                found.symbol.file,
+            ),
             _ => self.symbol_value(found.symbol).substitute(&found.bindings),
         }
+    }
+
+    /// What a descriptor gives depends on how it is reached, and may be itself.
+    fn past_descriptor(&self, value: Value, from: FileId) -> Value {
+        let method = self.language(from).library.protocols.descriptor;
+        let is_descriptor = |it: &Value| {
+            matches!(it, Value::Instance(..)) && !self.member(it, method, Space::Any, from).symbols.is_empty()
+        };
+        let gives_other = !method.is_empty() && value.branches().iter().any(is_descriptor);
+        if gives_other { Value::either([value, Value::Unknown]) } else { value }
     }
 
     pub fn symbol_value(&self, symbol: Symbol) -> Value {

@@ -52,7 +52,7 @@ const PROBES_OF_NAMES: &str = "version_info version PY2 PY3 platform locals dir 
 const PROBES_OF_OBJECTS: &str = "hasattr getattr callable";
 
 fn is_closed_class(text: &str) -> bool {
-    const OPENINGS: [&str; 13] = [
+    const OPENINGS: [&str; 15] = [
         "setattr(self.__class__",
         "setattr(type(self",
         "__setattr__(",
@@ -61,6 +61,8 @@ fn is_closed_class(text: &str) -> bool {
         "self.__dict__.setdefault",
         "self.__dict__ =",
         "vars(self",
+        "= vars()",
+        "locals()",
         "self.__class__ =",
         "def __getattribute__",
         "def __new__",

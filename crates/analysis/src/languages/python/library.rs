@@ -73,6 +73,7 @@ pub const LIBRARY: Library = Library {
         iterate: "__iter__",
         enter: "__enter__ __aenter__",
         fallback: "__getattr__",
+        descriptor: "__get__",
     },
 };
 

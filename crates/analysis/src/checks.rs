@@ -16,8 +16,8 @@ pub struct Checks {
     pub has_closed_scope: fn(&str, &Outline) -> bool,
     /// The same, of the names that it offers to other files.
     pub has_closed_exports: fn(&Layout, &str, &Outline) -> bool,
-    /// Whether the file at a path may read a member that is not there, so that only calling one fails.
-    pub reads_any_member: fn(&str) -> bool,
+    /// Whether the file at a path may read a member that is not there, and leave out any argument or field.
+    pub is_lenient: fn(&str) -> bool,
     /// Of a class's text: whether it has no other members than those that it and its bases spell out.
     pub is_closed_class: fn(&str) -> bool,
     /// Of a file and an import of it that leads nowhere: where in the project its module would have to be, as a path
@@ -48,7 +48,7 @@ impl Checks {
         is_universal: |_| false,
         has_closed_scope: |_, _| true,
         has_closed_exports: |_, _, _| true,
-        reads_any_member: |_| false,
+        is_lenient: |_| false,
         is_closed_class: |_| true,
         place_of_import: |_, _, _| None,
         unknown_package: |_, _, _| None,

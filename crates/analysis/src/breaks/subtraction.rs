@@ -168,14 +168,19 @@ impl<'a> Subtraction<'a> {
         let unbound = if self.rewritten.contains_key(&file) { &prover.inspection.unbound[..] } else { &[] };
         let mut found = diagnostics(self.after, file, &Selection { spans, names }, unbound);
         found.retain(is_wanted);
-        let mut existed = FxHashMap::default();
+        let mut passed_over = FxHashMap::default();
         let is_sample = LazyCell::new(|| is_among_broken_samples(self.before, file));
         let mut judge = |it: Diagnostic| {
-            if *existed.entry(it.identity()).or_insert_with(|| self.existed(&it)) {
+            if *passed_over.entry(it.identity()).or_insert_with(|| self.existed(&it)) {
                 return None;
             }
             let was_sound = || self.was_sound(&it) && !prover.is_expected(it.at);
             let (verdict, fault) = match prover.prove(&it) {
+                // Its proof searches the project, and would fail again at the name's next place.
+                None if matches!(it.fault, Fault::Invented { .. }) => {
+                    passed_over.insert(it.identity(), true);
+                    return None;
+                }
                 Some((Verdict::Possible, fault @ Fault::Undefined { .. })) if self.was_bound(&it) => {
                     (Verdict::Sure, fault)
                 }

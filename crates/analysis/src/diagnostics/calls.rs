@@ -76,6 +76,7 @@ pub fn prove(r: &Resolver, found: &Diagnostic) -> Option<Verdict> {
             && !r.definition(it).is(Flags::GETTER)
     };
     let is_plain = r.language(file).checks.proves.contains(Proves::CALLS)
+        && !(r.language(file).checks.is_lenient)(r.path(file))
         && !meaning.symbols.is_empty()
         && callees.iter().all(|it| {
             r.definition(it.symbol).kind == Kind::Constructor

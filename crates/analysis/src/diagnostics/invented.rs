@@ -57,7 +57,7 @@ fn with_likely_class(r: &Resolver, file: FileId, mention: Expr, object: &str) ->
     // The object may be of a subclass in some places.
     let fits = |&class: &Symbol| {
         let shared = others.iter().filter(|it| member(class, it).is_found()).count();
-        r.definition(class).kind == Kind::Class && 4 * shared >= 3 * others.len()
+        r.definition(class).kind == Kind::Class && shared > 0 && 4 * shared >= 3 * others.len()
     };
     let class = r.classes_of(&r.value(file, receiver)).into_iter().find(fits).or_else(|| {
         let mut fitting = classes_with_the_rarest(r, file, &others).into_iter().filter(fits);

@@ -62,7 +62,7 @@ pub fn prove(r: &Resolver, found: &Diagnostic, owner: &str) -> Option<(Verdict, 
         {
             (!r.may_have_unlisted(&join(&path, ""), file)).then(Vec::new)?
         }
-        _ if (r.language(file).checks.reads_any_member)(r.path(file))
+        _ if (r.language(file).checks.is_lenient)(r.path(file))
             && r.outline(file).call_of(found.mention?).is_none() =>
         {
             return None;
@@ -293,8 +293,8 @@ pub fn in_records(r: &Resolver, file: FileId, selection: &Selection) -> Vec<Diag
             mention: None,
         })
     };
-    let is_selected = |it: &&Record| {
-        r.language(file).checks.proves.contains(Proves::RECORDS) && selection.has(it.span.start, "")
-    };
+    let checks = &r.language(file).checks;
+    let is_strict = checks.proves.contains(Proves::RECORDS) && !(checks.is_lenient)(r.path(file));
+    let is_selected = |it: &&Record| is_strict && selection.has(it.span.start, "");
     outline.records.iter().filter(is_selected).filter_map(lacking).collect()
 }

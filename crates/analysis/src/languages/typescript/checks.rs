@@ -41,7 +41,7 @@ pub const CHECKS: Checks = Checks {
             && !["with (", "/* global", "/*global", "/// <reference"].iter().any(|it| text.contains(it))
     },
     has_closed_exports,
-    reads_any_member: |path| !extension(path).contains("ts"),
+    is_lenient: |path| !extension(path).contains("ts"),
     is_closed_class: |text| {
         !["Object.assign(this", "Object.defineProper", "Proxy(", "this["].iter().any(|it| text.contains(it))
     },

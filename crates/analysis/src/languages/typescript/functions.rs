@@ -124,6 +124,11 @@ impl<'a> Reader<'a> {
         function.flag_if(node.is_async, Flags::ASYNC).flag_if(!self.is_typed, Flags::LENIENT);
         let outer = self.function_scope.replace(function.scope());
         function.function(|| {
+            // In `a.load = function run() {}`, the body can still call `run`.
+            if let Some(own) = node.name.filter(|&it| node.is_literal && self.span(it) != function.get().name)
+            {
+                b.define(Kind::Variable, b.implied(&own.name), self.span(own)).value(function.expr());
+            }
             self.type_parameters(node.type_parameters);
             self.parameters(node.parameters, literal, &tags);
             self.annotation(node.this.and_then(|it| it.type_annotation.as_deref()));

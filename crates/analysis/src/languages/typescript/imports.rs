@@ -185,6 +185,7 @@ fn imports(listing: &Listing) -> Imports {
     let strings = |all: &[&str]| all.iter().map(|&it| it.to_owned()).collect::<Vec<_>>();
     let aliases = [
         (".js", [".ts", ".tsx", ".js", ".d.ts"]),
+        (".ts", [".ts", ".tsx", ".d.ts", ".js"]),
         (".jsx", [".tsx", ".ts", ".jsx", ".js"]),
         (".mjs", [".mts", ".ts", ".mjs", ".d.mts"]),
         (".cjs", [".cts", ".ts", ".cjs", ".d.cts"]),

@@ -168,34 +168,64 @@ impl<'a> Subtraction<'a> {
         let unbound = if self.rewritten.contains_key(&file) { &prover.inspection.unbound[..] } else { &[] };
         let mut found = diagnostics(self.after, file, &Selection { spans, names }, unbound);
         found.retain(is_wanted);
-        let mut passed_over = FxHashMap::default();
         let is_sample = LazyCell::new(|| is_among_broken_samples(self.before, file));
+        let open_owners = LazyCell::new(|| self.open_owners(file));
+        let mut passed_over = FxHashMap::default();
         let mut judge = |it: Diagnostic| {
             if *passed_over.entry(it.identity()).or_insert_with(|| self.existed(&it)) {
                 return None;
             }
-            let was_sound = || self.was_sound(&it) && !prover.is_expected(it.at);
-            let (verdict, fault) = match prover.prove(&it) {
-                // Its proof searches the project, and would fail again at the name's next place.
-                None if matches!(it.fault, Fault::Invented { .. }) => {
-                    passed_over.insert(it.identity(), true);
-                    return None;
-                }
-                Some((Verdict::Possible, fault @ Fault::Undefined { .. })) if self.was_bound(&it) => {
-                    (Verdict::Sure, fault)
-                }
-                // The project has got it in some way until now.
-                Some((_, Fault::UnknownPackage { package }))
-                    if files_naming(self.before, &package).next().is_some() =>
-                {
-                    was_sound().then(|| (Verdict::Sure, it.fault.clone()))?
-                }
-                proved => proved.or_else(|| was_sound().then(|| (Verdict::Sure, it.fault.clone())))?,
-            };
+            let proved = prover.prove(&it).filter(|_| match &it.fault {
+                Fault::NoMember { owner, .. } => !open_owners.contains(owner),
+                _ => true,
+            });
+            // Its proof searches the project, and would fail again at the name's next place.
+            if proved.is_none() && matches!(it.fault, Fault::Invented { .. }) {
+                passed_over.insert(it.identity(), true);
+                return None;
+            }
+            let (verdict, fault) = self.beside_the_past(&it, proved, &prover)?;
             let is_excused = verdict == Verdict::Sure && *is_sample && !self.was_sound(&it);
             Some((it, if is_excused { Verdict::Possible } else { verdict }, fault))
         };
         found.into_iter().filter_map(&mut judge).collect()
+    }
+
+    /// What the earlier text adds to a proof, or takes from it.
+    fn beside_the_past(
+        &self,
+        found: &Diagnostic,
+        proved: Option<(Verdict, Fault)>,
+        prover: &Prover,
+    ) -> Option<(Verdict, Fault)> {
+        let if_it_was_sound = || {
+            (self.was_sound(found) && !prover.is_expected(found.at))
+                .then(|| (Verdict::Sure, found.fault.clone()))
+        };
+        match proved {
+            Some((Verdict::Possible, fault @ Fault::Undefined { .. })) if self.was_bound(found) => {
+                Some((Verdict::Sure, fault))
+            }
+            // The project has got it in some way until now.
+            Some((_, Fault::UnknownPackage { package }))
+                if files_naming(self.before, &package).next().is_some() =>
+            {
+                if_it_was_sound()
+            }
+            proved => proved.or_else(if_it_was_sound),
+        }
+    }
+
+    /// The types and modules that already seemed to lack several members, and so get some in a way that we do not see.
+    fn open_owners(&self, file: FileId) -> BTreeSet<String> {
+        let whole = [Span::new(0, self.before.outline(file).source().len())];
+        let mut lacking: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for it in diagnostics(self.before, file, &Selection { spans: &whole, names: &BTreeSet::new() }, &[]) {
+            if let Fault::NoMember { owner, .. } = it.fault {
+                lacking.entry(owner).or_default().insert(it.name);
+            }
+        }
+        lacking.into_iter().filter(|it| it.1.len() > 1).map(|it| it.0).collect()
     }
 
     /// Whatever we misread in old code cancels out: in the same file, or in another that the code may have come from.

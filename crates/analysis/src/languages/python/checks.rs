@@ -97,7 +97,9 @@ fn makes_globals(text: &str) -> bool {
     };
     let runs_text =
         text.lines().any(|it| (it.starts_with("exec(") || it.starts_with("    exec(")) && !has_own_table(it));
+    // As it is loaded, a module may put another object in its own place.
     runs_text
+        || text.lines().any(|it| it.starts_with("del sys.modules["))
         || writes_to("globals()")
         || [
             "sys.modules[__name__]",

@@ -228,7 +228,9 @@ impl<'a> Comparison<'a> {
         let is_touched = (self.is_rewritten)(r.path(hit.file), outline.spelling(call));
         match (misfits.filter(|it| !it.is_empty()), &new[..]) {
             (None, _) if self.has(Habits::OVERLOADS) && old.len() > 1 => {
-                self.of_lost_overload(&old, &new, hit.file, arguments)
+                // A subclass's overload may seem to hide a generic one that still takes the call.
+                let of = |kept: &[Signature]| self.of_lost_overload(&old, kept, hit.file, arguments);
+                Some(of(&new)?.max(of(&self.signatures(r, &pair.new, is_bound))?))
             }
             (None, _) => (is_shifted && !is_touched).then_some(Verdict::Possible),
             (Some(_), _) if is_wrapped => Some(Verdict::Possible),
@@ -292,7 +294,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn overrides_another(&self, member: Symbol) -> bool {
+    pub fn overrides_another(&self, member: Symbol) -> bool {
         let r = self.after;
         let bases = r.class_of(member).map(|it| r.bases(it)).unwrap_or_default();
         bases

@@ -37,7 +37,9 @@ impl Comparison<'_> {
             () if pair.new.is_empty() && (self.gains_fallback(old) || self.may_be_supplied(old)) => None,
             () if pair.new.is_empty() => Some(Cause::Removed),
             () if was(Flags::EXPORTED) && !is(Flags::EXPORTED) => Some(Cause::Unexported),
-            () if !was(Flags::PRIVATE) && is(Flags::PRIVATE) => Some(Cause::Private),
+            () if !was(Flags::PRIVATE) && pair.new.iter().all(|&id| self.new[id].is(Flags::PRIVATE)) => {
+                Some(Cause::Private)
+            }
             () => None,
         }
     }

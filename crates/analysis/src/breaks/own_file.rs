@@ -201,6 +201,7 @@ impl Comparison<'_> {
                 Verdict::Possible
             }
             () if overridden.iter().all(|&base| is_kept(base)) => return None,
+            () if self.has(Habits::OVERLOADS) && self.overrides_another(self.symbol(now)) => return None,
             () if says_so => Verdict::Sure,
             () if successor.is_none() => Verdict::Possible,
             () => return None,

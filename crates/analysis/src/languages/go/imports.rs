@@ -2,15 +2,31 @@ use crate::checks::UnknownPackage;
 use crate::language::Import;
 use crate::layout::{Layout, Listing, folder, folders_above, inside, join, nearness};
 
-/// Each module's path and folder.
-struct Modules(Vec<(String, String)>);
+struct Module {
+    name: String,
+    root: String,
+    /// Those that it requires and does not replace, and so takes as they were published.
+    published: Vec<String>,
+}
+
+struct Modules(Vec<Module>);
 
 fn modules(listing: &Listing) -> Modules {
+    let has_workspace = listing.named("go.work").next().is_some();
     let module = |path| {
         let text = listing.read(path)?;
         let name =
             text.lines().find_map(|line| line.trim().strip_prefix("module"))?.split_whitespace().next()?;
-        Some((name.trim_matches('"').to_owned(), folder(path).to_owned()))
+        let named_in = |is_replacement: bool| {
+            let lines = text.lines().filter(move |it| it.contains("=>") == is_replacement);
+            lines.filter_map(|it| it.split_whitespace().find(|it| it.contains('.')))
+        };
+        let is_published = |it: &&str| !has_workspace && *it != name && named_in(true).all(|own| own != *it);
+        Some(Module {
+            name: name.trim_matches('"').to_owned(),
+            root: folder(path).to_owned(),
+            published: named_in(false).filter(is_published).map(String::from).collect(),
+        })
     };
     Modules(listing.named("go.mod").filter_map(module).collect())
 }
@@ -18,17 +34,20 @@ fn modules(listing: &Listing) -> Modules {
 pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
     let modules = layout.derived(modules);
     let has_code = |path: &String| layout.in_folder(path).any(|file| layout.path(file).ends_with(".go"));
-    let holding = modules.0.iter().filter_map(|(module, root)| {
+    let own = modules.0.iter().filter(|it| inside(&it.root, from).is_some()).max_by_key(|it| it.root.len());
+    let holding = modules.0.iter().filter_map(|Module { name: module, root, .. }| {
         let path = if name == module { root.clone() } else { join(root, inside(module, name)?) };
-        Some(((has_code(&path), module.len(), nearness(&join(root, "_"), from)), path))
+        Some(((has_code(&path), module.len(), nearness(&join(root, "_"), from)), path, module))
     });
-    if let Some(((exists, ..), path)) = holding.max() {
-        return if exists { Import::Folder(path) } else { Import::Lost };
+    if let Some(((exists, ..), path, module)) = holding.max() {
+        // A workspace that git ignores may still put the project's copy in the published one's place.
+        let is_published = own.is_some_and(|it| it.published.contains(module));
+        return if exists && !is_published { Import::Folder(path) } else { Import::Lost };
     }
-    if let Some(vendored) = modules.0.iter().map(|it| join(&it.1, &join("vendor", name))).find(has_code) {
+    if let Some(vendored) = modules.0.iter().map(|it| join(&it.root, &join("vendor", name))).find(has_code) {
         return Import::Folder(vendored);
     }
-    if is_standard(name) || modules.0.iter().any(|it| inside(&it.1, from).is_some()) {
+    if is_standard(name) || own.is_some() {
         return Import::Foreign;
     }
     // With no manifest, the project's own path is not known.
@@ -54,7 +73,7 @@ fn requirements(layout: &Layout, from: &str) -> Option<(String, String)> {
 pub fn place_of_import(layout: &Layout, from: &str, name: &str) -> Option<String> {
     let (root, requirements) = requirements(layout, from)?;
     let modules = layout.derived(modules);
-    let own = &modules.0.iter().find(|it| it.1 == root)?.0;
+    let own = &modules.0.iter().find(|it| it.root == root)?.name;
     // Another module may have its path inside this one's.
     let is_required = requirements.split_whitespace().any(|it| it.len() > own.len() && name.starts_with(it));
     Some(join(&root, inside(own, name).filter(|_| !is_required)?))

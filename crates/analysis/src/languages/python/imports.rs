@@ -87,7 +87,9 @@ pub fn import(layout: &Layout, from: &str, name: &str) -> Import {
         let is_root = !is_package(root);
         // A stray `__init__.py` may be in a root, but a package's subpackage is none.
         let may_be_root = is_root || (is_above && (root.is_empty() || !is_package(folder(root))));
-        let counts = if is_standard { is_root && is_above && is_file } else { may_be_root };
+        // Any other folder with no `__init__.py` is likelier a namespace, whose `json` hides nothing.
+        let is_on_path = root.is_empty() || is_among("src lib", root) || root == folder(from);
+        let counts = if is_standard { is_root && is_above && is_file && is_on_path } else { may_be_root };
         counts.then(|| {
             ((is_root, is_file, is_above, nearness(&join(root, "_"), from), !root.contains("build/")), found)
         })

@@ -51,7 +51,10 @@ fn what_is_wrong(name: &str, fault: &Fault) -> String {
             format!("{owner} has no {}{}", name.rsplit('.').next().unwrap_or(name), or(nearest))
         }
         Fault::Invented { object, class, nearest } => {
-            format!("{object:.60} seems to be a {class:.60}, and nothing defines {name}{}", or(nearest))
+            format!(
+                "nothing defines {name}, and {object:.60} seems to be of class {class:.60}{}",
+                or(nearest)
+            )
         }
         Fault::TooFewArguments { missing } if missing.iter().all(|it| !it.is_empty()) => {
             format!("{name} is called without {}", some(missing))

@@ -1,4 +1,4 @@
-//! Members that nothing in the project defines, on an object that is of none of its classes for sure.
+//! Members that nothing in the project defines, taken from a string, a container or an object that we cannot follow.
 
 use std::collections::BTreeSet;
 
@@ -16,6 +16,8 @@ use crate::words::{is_among, nearest, occurrences};
 const MAX_COMPARED: usize = 12;
 /// A class that the object is not named after must have at least so many of them.
 const LEAST_SHARED: usize = 3;
+/// A class must have this share of them. It need not have all, since the object may be of a subclass in some places.
+const LEAST_FIT: f32 = 0.75;
 /// So many files are read for the class.
 const MAX_READ: usize = 48;
 
@@ -54,10 +56,11 @@ fn with_likely_class(r: &Resolver, file: FileId, mention: Expr, object: &str) ->
     let Form::Member(receiver, _) = r.outline(file)[mention].form else { return None };
     let others = others_taken_from(r, file, object, name);
     let member = |class: Symbol, name: &str| r.member(&Value::object(class), name, Space::Any, file);
-    // The object may be of a subclass in some places.
     let fits = |&class: &Symbol| {
         let shared = others.iter().filter(|it| member(class, it).is_found()).count();
-        r.definition(class).kind == Kind::Class && shared > 0 && 4 * shared >= 3 * others.len()
+        r.definition(class).kind == Kind::Class
+            && shared > 0
+            && shared as f32 >= LEAST_FIT * others.len() as f32
     };
     let class = r.classes_of(&r.value(file, receiver)).into_iter().find(fits).or_else(|| {
         let mut fitting = classes_with_the_rarest(r, file, &others).into_iter().filter(fits);
@@ -88,15 +91,16 @@ fn is_telling(r: &Resolver, file: FileId, name: &str) -> bool {
     !is_among(language.library.members, name) && !(language.checks.is_universal)(name)
 }
 
-/// By the text alone, so that no file need be parsed. Code may also make a member from a string or from data.
+/// By the text alone, so that no file need be parsed: anything but a member that is read, or a word in a sentence.
 fn may_define(text: &str, name: &str) -> bool {
     occurrences(text, name).any(|at| {
         let (before, after) =
             (&text[..at as usize], text[at as usize + name.len()..].trim_start_matches(' '));
-        let is_assigned = after.starts_with('=') && !after.starts_with("==");
-        let is_introduced =
-            ["def ", "class ", "as ", "import ", "\"", "'"].iter().any(|it| before.ends_with(it));
-        is_assigned || is_introduced || (!before.ends_with('.') && after.starts_with([':', ',', '"', '\'']))
+        if before.ends_with('.') {
+            after.starts_with('=') && !after.starts_with("==")
+        } else {
+            !after.starts_with(|it: char| it.is_alphabetic() || it == '.')
+        }
     })
 }
 

@@ -175,8 +175,11 @@ impl<'a> Subtraction<'a> {
             if *passed_over.entry(it.identity()).or_insert_with(|| self.existed(&it)) {
                 return None;
             }
-            let proved = prover.prove(&it).filter(|_| match &it.fault {
-                Fault::NoMember { owner, .. } => !open_owners.contains(owner),
+            let proved = prover.prove(&it).filter(|(verdict, _)| match &it.fault {
+                Fault::NoMember { owner, .. } => {
+                    !open_owners.contains(owner)
+                        && (*verdict == Verdict::Sure || !is_taken_anywhere(self.before, &it.name))
+                }
                 _ => true,
             });
             // Its proof searches the project, and would fail again at the name's next place.

@@ -31,8 +31,11 @@ pub fn unfollowed(r: &Resolver, file: FileId, mention: Expr) -> Option<Fault> {
     Some(Fault::Invented { object, class: String::new(), nearest: None })
 }
 
-pub fn prove(r: &Resolver, found: &Diagnostic, object: &str) -> Option<(Verdict, Fault)> {
+/// Also of a member that its class lacks, where code that we cannot see into may give it one.
+pub fn prove(r: &Resolver, found: &Diagnostic) -> Option<(Verdict, Fault)> {
     let (file, name, mention) = (found.file, found.name.as_str(), found.mention?);
+    r.language(file).checks.proves.contains(Proves::INVENTED_MEMBERS).then_some(())?;
+    let object = &receiver_name(r.outline(file), mention)?;
     if files_naming(r, name).any(|it| r.text(it).is_none_or(|text| may_define(&text, name))) {
         return None;
     }

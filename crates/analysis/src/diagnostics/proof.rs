@@ -55,10 +55,10 @@ impl<'a> Prover<'a> {
             _ if is_of_an_object && self.is_probed(found.at) => None,
             _ if self.is_expected(found.at) || self.is_silenced(found.at) => None,
             Fault::Undefined { .. } | Fault::NotImported { .. } => names::prove(r, found),
-            Fault::NoMember { owner, .. } => {
-                standard::prove(r, found).or_else(|| members::prove(r, found, owner))
-            }
-            Fault::Invented { object, .. } => invented::prove(r, found, object),
+            Fault::NoMember { owner, .. } => standard::prove(r, found)
+                .or_else(|| members::prove(r, found, owner))
+                .or_else(|| invented::prove(r, found)),
+            Fault::Invented { .. } => invented::prove(r, found),
             Fault::NoModule | Fault::UnknownPackage { .. } => {
                 let language = r.language(found.file);
                 match (language.checks.place_of_import)(r.layout(), r.path(found.file), &found.name) {

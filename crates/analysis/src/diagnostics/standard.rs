@@ -3,10 +3,10 @@
 use super::fault::{Diagnostic, Fault};
 use super::members::is_set_from_outside;
 use crate::layout::FileId;
-use crate::outline::{ALL, Expr, Form, Place, ScopeId};
+use crate::outline::{ALL, Expr, Form, Place, Region, ScopeId};
 use crate::references::Verdict;
 use crate::resolve::{Resolver, Value};
-use crate::words::{is_among, nearest};
+use crate::words::{is_among, nearest, occurrences};
 
 /// The dotted name of the library's module that an expression stands for, by its file's own imports.
 fn module_of(r: &Resolver, file: FileId, expr: Expr) -> Option<String> {
@@ -87,11 +87,14 @@ pub fn misfit(r: &Resolver, file: FileId, mention: Expr) -> Option<Fault> {
         .then(|| Fault::TooFewArguments { missing: vec![String::new()] })
 }
 
-/// The project may have put a function of its own in the library's place.
+/// The file may have put a function of its own in the library's place. Another's patch is for that file's tests.
 pub fn prove_misfit(r: &Resolver, found: &Diagnostic) -> Option<Verdict> {
-    let callee = callee_of(r, found.file, found.mention?)?;
-    let (module, name) = callee.rsplit_once('.').unwrap_or(("builtins", &callee));
-    let is_own = !(r.language(found.file).checks.has_closed_scope)(r.path(found.file), r.outline(found.file))
-        || is_set_from_outside(r, found.file, name, &[module.rsplit('.').next()?]);
-    (!is_own).then_some(Verdict::Sure)
+    callee_of(r, found.file, found.mention?)?;
+    let (outline, checks) = (r.outline(found.file), &r.language(found.file).checks);
+    let is_replaced = occurrences(outline.source(), &found.name).any(|at| {
+        let is_set = |&it: &Expr| outline[it].place == Place::Written;
+        outline.mentions_at(at).iter().any(is_set)
+            || (outline.region_at(at) == Some(Region::String) && !outline.mentions_at(at).is_empty())
+    });
+    ((checks.has_closed_scope)(r.path(found.file), outline) && !is_replaced).then_some(Verdict::Sure)
 }

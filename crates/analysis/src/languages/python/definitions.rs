@@ -1,13 +1,13 @@
 use ruff_python_ast::{self as ast, AnyParameterRef, ArgOrKeyword, Expr as Node};
 
-use super::reader::{Reader, keyword_value, last_name, quoted, span_of_block, subscripts};
+use super::reader::{Reader, is_of_typing, keyword_value, last_name, quoted, span_of_block, subscripts};
 use super::syntax::span;
 use crate::outline::{Draft, Expr, Flags, Form, Kind};
 use crate::span::Span;
 use crate::words::{has_word, is_among, words};
 
 /// They leave a function's parameters as they are.
-const TRANSPARENT_DECORATORS: &str = "override final cache lru_cache wraps contextmanager asynccontextmanager deprecated total_ordering runtime_checkable";
+const TRANSPARENT_DECORATORS: &str = "override final cache lru_cache wraps contextmanager asynccontextmanager deprecated total_ordering runtime_checkable implementer";
 const TEST_MARKS: &str = "mark patch skip skipIf skipUnless expectedFailure";
 
 fn flags_of(decorator: &Node) -> Flags {
@@ -49,6 +49,16 @@ impl Reader<'_> {
         }
     }
 
+    /// asyncio and Twisted have ordinary classes of that name.
+    fn is_typings_protocol(&self, base: &Node) -> bool {
+        let named = base.as_subscript_expr().map_or(base, |it| &it.value);
+        last_name(named) == "Protocol"
+            && match named {
+                Node::Attribute(it) => is_of_typing(last_name(&it.value)),
+                _ => !self.imports_other_protocol.get(),
+            }
+    }
+
     pub fn class(&self, node: &ast::StmtClassDef) {
         let (b, flags) = (self.b, self.decorators(&node.decorator_list));
         let listed = node.arguments.as_deref();
@@ -57,7 +67,8 @@ impl Reader<'_> {
         let class = b.define(Kind::Class, span(&node.name), span(node)).flag(flags);
         class.flag_if(has_base("NamedTuple TypedDict BaseModel"), Flags::RECORD);
         class.flag_if(node.decorator_list.is_empty() && self.always_runs(span(node)), Flags::HIDING);
-        class.flag_if(has_base("ABC Protocol") || lists("ABCMeta"), Flags::ABSTRACT);
+        let is_protocol = node.bases().iter().any(|it| self.is_typings_protocol(it));
+        class.flag_if(is_protocol || has_base("ABC") || lists("ABCMeta"), Flags::ABSTRACT);
         class.flag_if(
             listed.is_some_and(|it| it.find_keyword("total").is_some()) || lists("BaseModel"),
             Flags::LENIENT,
@@ -70,7 +81,7 @@ impl Reader<'_> {
         let base = |argument: ArgOrKeyword| {
             let read = self.argument(&argument);
             let ArgOrKeyword::Arg(base) = argument else { return Expr::NONE };
-            if !is_among("object ABC Generic Protocol", last_name(base)) {
+            if !is_among("object ABC Generic", last_name(base)) && !self.is_typings_protocol(base) {
                 return read;
             }
             for parameter in base.as_subscript_expr().map(subscripts).unwrap_or_default() {
@@ -81,8 +92,7 @@ impl Reader<'_> {
             Expr::NONE
         };
         class.bases(listed.into_iter().flat_map(ast::Arguments::iter_source_order).map(base)).inside(|| {
-            for member in b.defined_by(|| self.block(&node.body)).into_iter().filter(|_| has_base("Protocol"))
-            {
+            for member in b.defined_by(|| self.block(&node.body)).into_iter().filter(|_| is_protocol) {
                 let text = member.get().extent.of(b.text);
                 member.flag_if(
                     text.ends_with("...") || text.ends_with("pass") || !text.contains(['=', '\n']),
@@ -90,7 +100,7 @@ impl Reader<'_> {
                 );
             }
         });
-        if has_base("Protocol") {
+        if is_protocol {
             class.kind(Kind::Interface);
         }
         self.class_body_start.set(outer_start);

@@ -20,6 +20,8 @@ pub struct Reader<'a> {
     pub guarded: RefCell<FxHashMap<Span, Span>>,
     pub class_body_start: Cell<u32>,
     pub is_in_enum: Cell<bool>,
+    /// The name `Protocol` is imported, and not from `typing`.
+    pub imports_other_protocol: Cell<bool>,
     pub is_in_annotation: Cell<bool>,
     /// How many expressions are open around the present one.
     pub depth: Cell<usize>,
@@ -41,6 +43,7 @@ pub fn read(b: &Builder) {
         guarded: RefCell::default(),
         class_body_start: Cell::new(0),
         is_in_enum: Cell::new(false),
+        imports_other_protocol: Cell::new(false),
         is_in_annotation: Cell::new(false),
         depth: Cell::new(0),
     };
@@ -56,6 +59,11 @@ impl Reader<'_> {
     pub fn text(&self, node: impl Ranged) -> &str {
         span(node).of(self.b.text)
     }
+}
+
+/// Of a module's name: whether it is `typing`, a usual short name for that, or a module that stands in for it.
+pub fn is_of_typing(module: &str) -> bool {
+    matches!(module, "t" | "tp" | "te") || ["typ", "compat"].iter().any(|it| module.contains(it))
 }
 
 pub fn span_of_block(body: &[ast::Stmt]) -> Span {

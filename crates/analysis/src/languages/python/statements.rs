@@ -1,7 +1,7 @@
 use ruff_python_ast::{self as ast, ExceptHandler, Expr as Node, Stmt, UnaryOp};
 
 use super::bindings::Assignment;
-use super::reader::{Reader, span_of_block};
+use super::reader::{Reader, is_of_typing, span_of_block};
 use super::syntax::{is_documentation, span};
 use crate::outline::{Expr, Form, Kind, Place, Space};
 use crate::span::Span;
@@ -169,6 +169,9 @@ impl Reader<'_> {
         b.inert(path);
         let module = self.module(path);
         for name in &node.names {
+            if &name.name == "Protocol" {
+                self.imports_other_protocol.set(!is_of_typing(path.of(b.text)));
+            }
             if &name.name == "*" {
                 b.import_all(module, whole);
             } else {

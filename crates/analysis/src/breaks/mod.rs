@@ -6,6 +6,7 @@ mod calls;
 mod comparison;
 mod conformance;
 mod difference;
+mod earlier;
 mod file_checks;
 mod formatting;
 mod heads;

@@ -1,6 +1,8 @@
 use super::fault::{Diagnostic, Fault};
 use super::selection::Selection;
-use super::{calls, cycles, duplicates, invented, members, names, package_cycles, packages, standard};
+use super::{
+    calls, cycles, duplicates, invented, members, names, package_cycles, packages, records, standard,
+};
 use crate::files::Pace;
 use crate::layout::FileId;
 use crate::outline::{Expr, Form, Outline, Region};
@@ -29,7 +31,7 @@ pub fn diagnostics(r: &Resolver, file: FileId, selection: &Selection, unbound: &
         found.retain(|it| it.at != span.start);
         found.push(Diagnostic { file, at: span.start, name, fault: Fault::Unbound, mention });
     }
-    found.extend(members::in_records(r, file, selection));
+    found.extend(records::in_file(r, file, selection));
     found.extend(duplicates::in_file(r, file, selection));
     found.extend(packages::other_than_its_folders(r, file, selection));
     found.extend(cycles::from_file(r, file, selection));

@@ -1,13 +1,12 @@
-//! Members that a module or a type lacks, and fields that a literal lacks.
+//! Members that a module or a type lacks.
 
 use super::fault::{Diagnostic, Fault};
 use super::names::is_assigned_as_global;
-use super::selection::Selection;
 use crate::checks::Proves;
 use crate::coverage::Coverage;
 use crate::language::{Habits, Sharing};
 use crate::layout::{FileId, file_name, folder, inside, join, stem};
-use crate::outline::{Expr, Flags, Form, Kind, Place, Record, Region, ScopeId, Space};
+use crate::outline::{Expr, Flags, Form, Kind, Place, Region, ScopeId, Space};
 use crate::references::{Verdict, descendants, receiver_name, resembles};
 use crate::resolve::{Resolver, Rest, Symbol, Value};
 use crate::span::Span;
@@ -261,40 +260,4 @@ fn may_be_an_heirs(r: &Resolver, class: Symbol, name: &str, value: &Value) -> bo
         found.is_found() || found.rest != Rest::Absent
     };
     !coverage.is_whole() || heirs.iter().any(may_have)
-}
-
-/// Only where one plain interface is asked for, since a generic or a union may ask for less.
-pub fn in_records(r: &Resolver, file: FileId, selection: &Selection) -> Vec<Diagnostic> {
-    let outline = r.outline(file);
-    let lacking = |record: &Record| {
-        // What asks for a part of a larger value may be a cast, or a generic that makes every part optional.
-        let Form::Expected(literal) = outline[record.shape].form else { return None };
-        if matches!(outline[literal].place, Place::Assigned(_) | Place::Item(_) | Place::Branch(_)) {
-            return None;
-        }
-        let shape = r.value(file, record.shape);
-        let Value::Instance(class, bindings) = &shape else { return None };
-        if r.definition(*class).kind != Kind::Interface || !bindings.pairs().is_empty() {
-            return None;
-        }
-        let has = |name: &str| outline[record.keys].iter().any(|&it| outline.spelling(it) == name);
-        let is_required = |name: &&str| {
-            let found = r.member(&shape, name, Space::Any, file).symbols;
-            !has(name) && !found.is_empty() && found.iter().all(|&it| r.definition(it).is(Flags::ABSTRACT))
-        };
-        let own = r.members_of_kind(*class, Kind::Field).into_iter().map(|it| r.name(it));
-        let missing: Vec<_> = own.filter(|it| !it.is_empty()).filter(is_required).map(String::from).collect();
-        let name = r.outline(class.file).label(class.id).into();
-        (!missing.is_empty()).then_some(Diagnostic {
-            file,
-            at: record.span.start,
-            name,
-            fault: Fault::MissingFields { missing },
-            mention: None,
-        })
-    };
-    let checks = &r.language(file).checks;
-    let is_strict = checks.proves.contains(Proves::RECORDS) && !(checks.is_lenient)(r.path(file));
-    let is_selected = |it: &&Record| is_strict && selection.has(it.span.start, "");
-    outline.records.iter().filter(is_selected).filter_map(lacking).collect()
 }

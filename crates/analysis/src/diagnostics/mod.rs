@@ -13,6 +13,7 @@ mod names;
 mod package_cycles;
 mod packages;
 mod proof;
+mod records;
 mod samples;
 mod selection;
 mod standard;

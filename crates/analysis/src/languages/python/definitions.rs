@@ -59,6 +59,13 @@ impl Reader<'_> {
             }
     }
 
+    /// Its methods are written without `self`. By custom its name has an `I` in front.
+    fn is_zope_interface(&self, class: Draft) -> bool {
+        let name = class.get().name.of(self.b.text).trim_start_matches('_');
+        name.strip_prefix('I').is_some_and(|it| it.starts_with(char::is_uppercase))
+            && self.b.text.contains("zope")
+    }
+
     pub fn class(&self, node: &ast::StmtClassDef) {
         let (b, flags) = (self.b, self.decorators(&node.decorator_list));
         let listed = node.arguments.as_deref();
@@ -142,7 +149,10 @@ impl Reader<'_> {
         function.flag_if(class.is_some() && calls_base(), Flags::OVERRIDE);
 
         let first = node.parameters.posonlyargs.iter().chain(&node.parameters.args).next();
-        let receiver = class.zip(first).filter(|_| !has_decorator("staticmethod"));
+        let receiver = class.zip(first).filter(|(class, first)| {
+            !has_decorator("staticmethod")
+                && (is_among("self cls", first.name()) || !self.is_zope_interface(*class))
+        });
         let outer = (self.receiver.get(), self.outer_names.take());
         if class.is_some() {
             self.receiver.set(receiver.map(|(class, first)| (span(first.name()), class)));

@@ -2,20 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::subtraction::Subtraction;
+use super::renames::Renames;
 use crate::diagnostics::{
     Diagnostic, Fault, Prover, Selection, diagnostics, files_naming, is_taken_anywhere, witnesses,
 };
 use crate::language::Habits;
 use crate::layout::FileId;
 use crate::references::Verdict;
-use crate::resolve::Value;
+use crate::resolve::{Resolver, Value};
 use crate::span::Span;
 use crate::words::has_word;
 
-impl Subtraction<'_> {
+pub struct Earlier<'a> {
+    pub before: &'a Resolver<'a>,
+    pub after: &'a Resolver<'a>,
+    pub renames: &'a Renames,
+}
+
+impl Earlier<'_> {
     /// What the earlier text adds to a proof, or takes from it.
-    pub(super) fn with_earlier_evidence(
+    pub fn weigh(
         &self,
         found: &Diagnostic,
         proved: Option<(Verdict, Fault)>,
@@ -40,7 +46,7 @@ impl Subtraction<'_> {
     }
 
     /// The types and modules that already seemed to lack several members, and so get some in a way that we do not see.
-    pub(super) fn open_owners(&self, file: FileId) -> BTreeSet<String> {
+    pub fn open_owners(&self, file: FileId) -> BTreeSet<String> {
         let whole = [Span::new(0, self.before.outline(file).source().len())];
         let mut lacking: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for it in diagnostics(self.before, file, &Selection { spans: &whole, names: &BTreeSet::new() }, &[]) {
@@ -53,7 +59,7 @@ impl Subtraction<'_> {
 
     /// Whatever we misread in old code cancels out: in the same file, or in another that the code may have come from.
     /// A name that any file used with no definition is one that the project gets in some other way.
-    pub(super) fn existed(&self, found: &Diagnostic) -> bool {
+    pub fn existed(&self, found: &Diagnostic) -> bool {
         let (r, names) = (self.before, BTreeSet::from([found.name.clone()]));
         if matches!(found.fault, Fault::Invented { .. }) {
             return has_word(r.outline(found.file).source(), &found.name)
@@ -84,7 +90,7 @@ impl Subtraction<'_> {
     }
 
     /// Whether the same line led somewhere before, and fitted there. Names in it may have been replaced since.
-    pub(super) fn was_sound(&self, found: &Diagnostic) -> bool {
+    pub fn was_sound(&self, found: &Diagnostic) -> bool {
         let (before, old, new) =
             (self.before, self.before.outline(found.file), self.after.outline(found.file));
         let Some(mention) = found.mention.and_then(|it| self.renames.counterpart(old, new, it)) else {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::earlier::Earlier;
 use super::new_parts::lines_missing_from;
 use super::renames::Renames;
 use super::report::{Break, Cause};
@@ -165,11 +166,12 @@ impl<'a> Subtraction<'a> {
         let unbound = if self.rewritten.contains_key(&file) { &prover.inspection.unbound[..] } else { &[] };
         let mut found = diagnostics(self.after, file, &Selection { spans, names }, unbound);
         found.retain(is_wanted);
+        let earlier = Earlier { before: self.before, after: self.after, renames: self.renames };
         let is_sample = LazyCell::new(|| is_among_broken_samples(self.before, file));
-        let open_owners = LazyCell::new(|| self.open_owners(file));
+        let open_owners = LazyCell::new(|| earlier.open_owners(file));
         let mut passed_over = FxHashMap::default();
         let mut judge = |it: Diagnostic| {
-            if *passed_over.entry(it.identity()).or_insert_with(|| self.existed(&it)) {
+            if *passed_over.entry(it.identity()).or_insert_with(|| earlier.existed(&it)) {
                 return None;
             }
             let proved = prover.prove(&it).filter(|(verdict, _)| match &it.fault {
@@ -184,8 +186,8 @@ impl<'a> Subtraction<'a> {
                 passed_over.insert(it.identity(), true);
                 return None;
             }
-            let (verdict, fault) = self.with_earlier_evidence(&it, proved, &prover)?;
-            let is_excused = verdict == Verdict::Sure && *is_sample && !self.was_sound(&it);
+            let (verdict, fault) = earlier.weigh(&it, proved, &prover)?;
+            let is_excused = verdict == Verdict::Sure && *is_sample && !earlier.was_sound(&it);
             Some((it, if is_excused { Verdict::Possible } else { verdict }, fault))
         };
         found.into_iter().filter_map(&mut judge).collect()

@@ -1,10 +1,6 @@
 //! Projects whose build adds the imports that a script leaves out.
 
-use super::LIBRARY;
-use super::checks::CHECKS;
-use crate::language::Import;
 use crate::layout::{Layout, Listing, file_name, folder, inside};
-use crate::words::is_among;
 
 /// A framework's settings are in a file that starts so.
 const SETTINGS: [&str; 3] = ["nuxt.config.", "nitro.config.", "wxt.config."];
@@ -20,10 +16,6 @@ fn folders(listing: &Listing) -> Folders {
     Folders(listing.all_paths().filter(is_sign).map(|it| folder(it).into()).collect())
 }
 
-/// Any name may be imported there, from a place that we cannot tell.
-pub fn supplied(layout: &Layout, from: &str, name: &str) -> Option<Import> {
-    let is_supplied = layout.derived(folders).0.iter().any(|it| inside(it, from).is_some())
-        && !is_among(LIBRARY.builtins, name)
-        && !(CHECKS.is_global)(name);
-    is_supplied.then_some(Import::Lost)
+pub fn are_added_to(layout: &Layout, path: &str) -> bool {
+    layout.derived(folders).0.iter().any(|it| inside(it, path).is_some())
 }

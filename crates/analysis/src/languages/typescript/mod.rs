@@ -26,7 +26,7 @@ mod walk;
 
 use self::script::Script;
 use self::syntax::Dialect;
-use crate::language::{Habits, Language, Library, Protocols, Rule, Shape};
+use crate::language::{Habits, Import, Language, Library, Protocols, Rule, Shape};
 use crate::layout::extension;
 use crate::outline::{ALL, Builder};
 use crate::span::Span;
@@ -48,7 +48,11 @@ pub static LANGUAGE: Language = Language {
     is_keyword: |path, word| is_among(KEYWORDS, word) && Dialect::of(extension(path)).is_some(),
     habits: Habits::DYNAMIC.union(Habits::EXPLICIT_EXPORTS),
     import: imports::import,
-    global: auto_imports::supplied,
+    // Any other name may then be imported, from a place that we cannot tell.
+    global: |layout, from, name| {
+        let is_standard = || is_among(LIBRARY.builtins, name) || (checks::CHECKS.is_global)(name);
+        (auto_imports::are_added_to(layout, from) && !is_standard()).then_some(Import::Lost)
+    },
     spellings: imports::spellings,
     stands_in_for: runner::mocked_module,
     marks,

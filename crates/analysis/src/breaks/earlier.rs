@@ -1,6 +1,7 @@
 //! What the project before a change says of a diagnostic: that it was there already, or that its line was sound.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use super::renames::Renames;
 use crate::diagnostics::{
@@ -45,16 +46,18 @@ impl Earlier<'_> {
         }
     }
 
-    /// The types and modules that already seemed to lack several members, and so get some in a way that we do not see.
-    pub fn open_owners(&self, file: FileId) -> BTreeSet<String> {
-        let whole = [Span::new(0, self.before.outline(file).source().len())];
-        let mut lacking: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for it in diagnostics(self.before, file, &Selection { spans: &whole, names: &BTreeSet::new() }, &[]) {
-            if let Fault::NoMember { owner, .. } = it.fault {
-                lacking.entry(owner).or_default().insert(it.name);
-            }
-        }
-        lacking.into_iter().filter(|it| it.1.len() > 1).map(|it| it.0).collect()
+    /// Whether several members of a type or a module would have been called missing before. It then gets some in a way
+    /// that we do not see.
+    pub fn is_open(&self, file: FileId, owner: &str) -> bool {
+        let (r, whole) = (self.before, [Span::new(0, self.before.outline(file).source().len())]);
+        let mut lacking = diagnostics(r, file, &Selection { spans: &whole, names: &BTreeSet::new() }, &[]);
+        let mut names = BTreeSet::new();
+        lacking.retain(|it| {
+            matches!(&it.fault, Fault::NoMember { owner: own, .. } if own == owner)
+                && names.insert(it.name.clone())
+        });
+        let prover = LazyCell::new(|| Prover::of(r, file));
+        lacking.iter().filter(|it| prover.prove(it).is_some_and(|it| it.0 == Verdict::Sure)).nth(1).is_some()
     }
 
     /// Whatever we misread in old code cancels out: in the same file, or in another that the code may have come from.

@@ -168,7 +168,7 @@ impl<'a> Subtraction<'a> {
         found.retain(is_wanted);
         let earlier = Earlier { before: self.before, after: self.after, renames: self.renames };
         let is_sample = LazyCell::new(|| is_among_broken_samples(self.before, file));
-        let open_owners = LazyCell::new(|| earlier.open_owners(file));
+        let mut open_owners = FxHashMap::default();
         let mut passed_over = FxHashMap::default();
         let mut judge = |it: Diagnostic| {
             if *passed_over.entry(it.identity()).or_insert_with(|| earlier.existed(&it)) {
@@ -176,7 +176,7 @@ impl<'a> Subtraction<'a> {
             }
             let proved = prover.prove(&it).filter(|(verdict, _)| match &it.fault {
                 Fault::NoMember { owner, .. } => {
-                    !open_owners.contains(owner)
+                    !*open_owners.entry(owner.clone()).or_insert_with(|| earlier.is_open(file, owner))
                         && (*verdict == Verdict::Sure || !is_taken_anywhere(self.before, &it.name))
                 }
                 _ => true,
